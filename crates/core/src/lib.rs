@@ -1,0 +1,34 @@
+//! The parts that every bitply game stands on: bitboards, seeded randomness and vector kernels.
+//!
+//! ```
+//! use bitply_core::{BitGrid, Bitboard, Direction};
+//!
+//! let stones: Bitboard<4, 3> = "
+//!     #.##
+//!     ....
+//!     ...#".parse()?;
+//!
+//! // Nothing wraps: the cells of the last column fall off.
+//! assert_eq!(stones.shift(Direction::East), "
+//!     .#.#
+//!     ....
+//!     ....".parse()?);
+//! assert_eq!(stones.count(), 4);
+//! # Ok::<(), bitply_core::ParseBoardError>(())
+//! ```
+//!
+//! Without the `std` feature the crate is `no_std`; without `simd` it has no dependencies.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+extern crate alloc;
+
+mod board;
+mod geometry;
+pub mod hash;
+mod random;
+pub mod simd;
+
+pub use board::{BitGrid, Bitboard, DynBitboard, ParseBoardError, SizeError, words_for};
+pub use geometry::{Cell, Direction, Symmetry};
+pub use random::{BlockRng, Rng, VectorRng};
