@@ -104,25 +104,15 @@ impl Symmetry {
     /// The symmetry that undoes this one.
     #[inline]
     pub const fn inverse(self) -> Self {
-        if self.transpose {
-            Self { transpose: true, mirror: self.flip, flip: self.mirror }
-        } else {
-            self
-        }
+        if self.transpose { Self { transpose: true, mirror: self.flip, flip: self.mirror } } else { self }
     }
 
     /// Where a cell of a `width` by `height` board goes.
     #[inline]
     pub const fn cell(self, cell: Cell, width: usize, height: usize) -> Cell {
-        let (x, y, width, height) = if self.transpose {
-            (cell.y, cell.x, height, width)
-        } else {
-            (cell.x, cell.y, width, height)
-        };
-        Cell::new(
-            if self.mirror { width - 1 - x } else { x },
-            if self.flip { height - 1 - y } else { y },
-        )
+        let (x, y, width, height) =
+            if self.transpose { (cell.y, cell.x, height, width) } else { (cell.x, cell.y, width, height) };
+        Cell::new(if self.mirror { width - 1 - x } else { x }, if self.flip { height - 1 - y } else { y })
     }
 
     /// Where a direction points afterwards.

@@ -48,8 +48,8 @@ impl Rng {
 
     /// A uniform number in `0.0..1.0`.
     #[inline]
-    pub fn unit(&mut self) -> f32 {
-        (self.next_u64() >> 40) as f32 / (1 << 24) as f32
+    pub fn unit(&mut self) -> f64 {
+        (self.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
     }
 }
 
@@ -76,12 +76,7 @@ impl BlockRng {
     #[inline(always)]
     pub fn load<V: Vector>(&self, cpu: V::Cpu, part: usize) -> VectorRng<V> {
         let [a, b, c, d] = &self.0;
-        VectorRng([
-            V::load(cpu, a, part),
-            V::load(cpu, b, part),
-            V::load(cpu, c, part),
-            V::load(cpu, d, part),
-        ])
+        VectorRng([V::load(cpu, a, part), V::load(cpu, b, part), V::load(cpu, c, part), V::load(cpu, d, part)])
     }
 
     /// Puts them back, so that the next [`load`](Self::load) goes on where they stopped.

@@ -34,10 +34,7 @@ fn check_cells<G: BitGrid>(grid: &G, cells: &Model, rng: &mut Rng) {
     for _ in 0..8 {
         let index = rng.below(cells.len() as u32 + 2) as usize;
         assert_eq!(grid.nth_cell(index), grid.cells().nth(index));
-        let (x, y) = (
-            rng.below(grid.width() as u32 + 1) as usize,
-            rng.below(grid.height() as u32 + 1) as usize,
-        );
+        let (x, y) = (rng.below(grid.width() as u32 + 1) as usize, rng.below(grid.height() as u32 + 1) as usize);
         let (cell, present, mut changed) = (Cell::new(x, y), cells.contains(&(y, x)), grid.clone());
         assert_eq!(grid.contains(cell), present);
         assert_eq!(changed.remove(cell), present);
@@ -63,21 +60,17 @@ fn check_set_operations<G: BitGrid>((a, in_a): &(G, Model), (b, in_b): &(G, Mode
 fn check_shifts<G: BitGrid>(grid: &G, cells: &Model, rng: &mut Rng) {
     let (width, height) = (grid.width(), grid.height());
     let moved = |dx: isize, dy: isize| -> Model {
-        let landed = cells
-            .iter()
-            .filter_map(|&(y, x)| y.checked_add_signed(dy).zip(x.checked_add_signed(dx)));
+        let landed = cells.iter().filter_map(|&(y, x)| y.checked_add_signed(dy).zip(x.checked_add_signed(dx)));
         landed.filter(|&(y, x)| x < width && y < height).collect()
     };
-    let wrap =
-        |at: usize, by: isize, side: usize| (at as isize + by).rem_euclid(side as isize) as usize;
+    let wrap = |at: usize, by: isize, side: usize| (at as isize + by).rem_euclid(side as isize) as usize;
     for direction in Direction::ALL {
         let (dx, dy) = direction.offset();
         assert_eq!(direction.opposite().offset(), (-dx, -dy));
         assert_eq!(model(&grid.shift(direction)), moved(dx, dy));
         let wrapped = cells.iter().map(|&(y, x)| (wrap(y, dy, height), wrap(x, dx, width)));
         assert_eq!(model(&grid.shift_wrapping(direction)), wrapped.collect());
-        let [dx, dy] =
-            [width, height].map(|side| rng.below(2 * side as u32 + 1) as isize - side as isize);
+        let [dx, dy] = [width, height].map(|side| rng.below(2 * side as u32 + 1) as isize - side as isize);
         assert_eq!(model(&grid.translate(dx, dy)), moved(dx, dy));
     }
     assert!(grid.translate(isize::MIN, isize::MAX).is_empty());
@@ -175,17 +168,14 @@ fn bits_past_the_last_cell_are_dropped() {
 #[test]
 fn keys_of_sparse_boards_do_not_collide() {
     let cells: Vec<Cell> = <bitboard!(20, 20)>::FULL.cells().collect();
-    let pairs = cells
-        .iter()
-        .flat_map(|&a| cells.iter().map(move |&b| <bitboard!(20, 20)>::from_iter([a, b])));
+    let pairs = cells.iter().flat_map(|&a| cells.iter().map(move |&b| <bitboard!(20, 20)>::from_iter([a, b])));
     assert_eq!(pairs.map(|board| board.key()).collect::<HashSet<_>>().len(), 400 * 401 / 2);
 }
 
 #[test]
 fn drawings_may_be_saved_or_typed_in_any_usual_way() {
     let clean: DynBitboard = "#..\n.##".parse().unwrap();
-    for drawing in ["\u{feff}#..\r\n.##\r\n", "\n  # . .  \n\n\t. # #\n\n", "100\n011", "X..\n.xx"]
-    {
+    for drawing in ["\u{feff}#..\r\n.##\r\n", "\n  # . .  \n\n\t. # #\n\n", "100\n011", "X..\n.xx"] {
         assert_eq!(drawing.parse(), Ok(clean.clone()));
     }
 }

@@ -70,18 +70,13 @@ fn transposition_moves_every_bit_across_the_diagonal() {
     let rng = &mut Rng::new(2);
     let bit = |block: &Block, index: usize| block.0[index / 64] >> (index % 64) & 1;
     for isa in Isa::available() {
-        for (side, kernel) in
-            [(4, transpose_4 as fn(Isa, &mut [Block])), (16, transpose_16), (64, transpose_64)]
-        {
+        for (side, kernel) in [(4, transpose_4 as fn(Isa, &mut [Block])), (16, transpose_16), (64, transpose_64)] {
             let before: Vec<Block> = (0..side).map(|_| random_block(rng)).collect();
             let mut after = before.clone();
             kernel(isa, &mut after);
             for (row, block) in before.iter().enumerate() {
                 for column in 0..Block::BITS {
-                    assert_eq!(
-                        bit(block, column),
-                        bit(&after[column % side], column - column % side + row)
-                    );
+                    assert_eq!(bit(block, column), bit(&after[column % side], column - column % side + row));
                 }
             }
         }

@@ -159,11 +159,7 @@ pub struct SizeError {
 
 impl fmt::Display for SizeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "the board is {}x{}, but each side must be 1 to {MAX_SIDE} cells",
-            self.width, self.height
-        )
+        write!(f, "the board is {}x{}, but each side must be 1 to {MAX_SIDE} cells", self.width, self.height)
     }
 }
 

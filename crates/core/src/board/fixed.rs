@@ -45,14 +45,8 @@ pub struct Bitboard<const W: usize, const H: usize, const N: usize = 1>([u64; N]
 impl<const W: usize, const H: usize, const N: usize> Bitboard<W, H, N> {
     /// No cell.
     pub const EMPTY: Self = {
-        assert!(
-            W > 0 && H > 0 && W <= MAX_SIDE && H <= MAX_SIDE,
-            "a side must be 1 to 1,024 cells"
-        );
-        assert!(
-            N == words_for(W, H),
-            "wrong number of words: name the type with `bitboard!(W, H)`"
-        );
+        assert!(W > 0 && H > 0 && W <= MAX_SIDE && H <= MAX_SIDE, "a side must be 1 to 1,024 cells");
+        assert!(N == words_for(W, H), "wrong number of words: name the type with `bitboard!(W, H)`");
         Self([0; N])
     };
 

@@ -190,9 +190,7 @@ pub trait BitGrid:
     fn canonical(&self) -> (Self, Symmetry) {
         let mut least = (self.clone(), Symmetry::IDENTITY);
         for &symmetry in &self.symmetries()[1..] {
-            if let Some(twin) =
-                self.transformed(symmetry).filter(|twin| twin.words() < least.0.words())
-            {
+            if let Some(twin) = self.transformed(symmetry).filter(|twin| twin.words() < least.0.words()) {
                 least = (twin, symmetry);
             }
         }

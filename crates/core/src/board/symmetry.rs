@@ -20,11 +20,8 @@ pub(super) fn reflected<G: BitGrid>(grid: &G, symmetry: Symmetry) -> G {
         for x in (0..width).step_by(64) {
             let length = (width - x).min(64);
             let piece = row_piece(grid, x, y, length);
-            let (x, piece) = if symmetry.mirror {
-                (width - x - length, piece.reverse_bits() >> (64 - length))
-            } else {
-                (x, piece)
-            };
+            let (x, piece) =
+                if symmetry.mirror { (width - x - length, piece.reverse_bits() >> (64 - length)) } else { (x, piece) };
             set_window(result.words_mut(), row_start + x, piece);
         }
     }

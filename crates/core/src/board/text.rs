@@ -28,10 +28,7 @@ impl fmt::Display for ParseBoardError {
                 write!(f, "line {line}, column {column}: {found:?} is not a cell; write '#' or '.'")
             }
             Self::RowLength { line, found, expected } => {
-                write!(
-                    f,
-                    "line {line}: the row has {found} cells, but the board is {expected} wide"
-                )
+                write!(f, "line {line}: the row has {found} cells, but the board is {expected} wide")
             }
             Self::RowCount { found, expected } => {
                 write!(f, "the drawing has {found} rows, but the board is {expected} high")
@@ -57,9 +54,7 @@ pub(super) fn draw<G: BitGrid>(grid: &G, f: &mut fmt::Formatter<'_>) -> fmt::Res
 
 /// The lines that hold something, with their numbers.
 fn rows(drawing: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..)
-        .zip(drawing.trim_start_matches('\u{feff}').lines())
-        .filter(|(_, row)| !row.trim().is_empty())
+    (1..).zip(drawing.trim_start_matches('\u{feff}').lines()).filter(|(_, row)| !row.trim().is_empty())
 }
 
 /// The characters that stand for cells, with their columns.

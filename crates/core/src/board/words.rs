@@ -12,11 +12,7 @@ pub(super) fn window(words: &[u64], start: isize) -> u64 {
     // A negative index becomes a huge one, so one test covers both ends.
     let word = |index: isize| words.get(index as usize).copied().unwrap_or(0);
     let (index, offset) = (start >> 6, start & 63);
-    if offset == 0 {
-        word(index)
-    } else {
-        (word(index) >> offset) | (word(index + 1) << (64 - offset))
-    }
+    if offset == 0 { word(index) } else { (word(index) >> offset) | (word(index + 1) << (64 - offset)) }
 }
 
 /// Sets the given bits from bit `start` on. None of them may fall outside the string.
@@ -49,8 +45,7 @@ impl Iterator for Ones<'_> {
     #[inline]
     fn next(&mut self) -> Option<usize> {
         while self.word == 0 {
-            (self.word, self.later) =
-                self.later.split_first().map(|(word, later)| (*word, later))?;
+            (self.word, self.later) = self.later.split_first().map(|(word, later)| (*word, later))?;
             self.base += 64;
         }
         let position = self.base + self.word.trailing_zeros() as usize;

@@ -6,10 +6,12 @@ use core::str::FromStr;
 use fearless_simd::Level;
 
 /// An instruction set that this CPU has. Parse one from `auto`, `avx512`, `avx2`, `neon` or `scalar`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// They are ordered by speed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Isa(Kind);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     Scalar,
     Neon,
@@ -17,8 +19,7 @@ enum Kind {
     Avx512,
 }
 
-const SLOWEST_FIRST: [Isa; 4] =
-    [Isa(Kind::Scalar), Isa(Kind::Neon), Isa(Kind::Avx2), Isa(Kind::Avx512)];
+const SLOWEST_FIRST: [Isa; 4] = [Isa(Kind::Scalar), Isa(Kind::Neon), Isa(Kind::Avx2), Isa(Kind::Avx512)];
 
 impl Isa {
     /// Plain 64-bit words, which every CPU has.

@@ -21,11 +21,7 @@ pub fn transpose<V: Vector, const N: usize>(cpu: V::Cpu, rows: &mut [V; N]) {
 }
 
 #[inline(always)]
-fn three_stages<V: Vector, const N: usize, const STEP: usize>(
-    cpu: V::Cpu,
-    rows: &mut [V; N],
-    first: usize,
-) {
+fn three_stages<V: Vector, const N: usize, const STEP: usize>(cpu: V::Cpu, rows: &mut [V; N], first: usize) {
     let count = (N / STEP).min(8);
     let mut group = [rows[first]; 8];
     for index in 0..count {

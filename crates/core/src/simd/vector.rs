@@ -23,12 +23,7 @@ pub trait Sealed {}
 /// Mark every function that is generic over it `#[inline(always)]`, and keep its operations out
 /// of closures: code that is not inlined into the entry point loses the instruction set.
 pub trait Vector:
-    Sealed
-    + Copy
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Not<Output = Self>
+    Sealed + Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     /// Proof that the CPU has these registers.
     type Cpu: Copy;

@@ -1,0 +1,38 @@
+//! Why a run could not start or go on.
+
+use crate::PlayerError;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Why a run could not start or go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error(transparent)]
+    Player(#[from] PlayerError),
+    #[error("the number of {what} must be from 1 to {most}, not {found}")]
+    Count { what: &'static str, found: u64, most: u64 },
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("{} is in use by another run", path.display())]
+    Locked { path: PathBuf },
+    #[error("{}:{line}:{column}: {cause}", path.display())]
+    Damaged { path: PathBuf, line: usize, column: usize, cause: String },
+    #[error("{} is from a run with other settings: {difference}; use those, or another file", path.display())]
+    OtherSettings { path: PathBuf, difference: String },
+    #[error("cannot start the threads: {0}")]
+    Threads(io::Error),
+}
+
+impl Error {
+    pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::Write { path: path.to_owned(), cause }
+    }
+
+    pub(crate) fn check_count(what: &'static str, found: u64, most: u64) -> Result<(), Self> {
+        (1..=most).contains(&found).then_some(()).ok_or(Self::Count { what, found, most })
+    }
+}

@@ -1,0 +1,142 @@
+//! Reading a player's keys, with those of the shared searches the same in every game.
+
+use crate::PlayerSpec;
+use bitply_search::{Backup, Budget, ExpectimaxConfig, Leaf, MctsConfig, MonteCarloConfig};
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::time::Duration;
+
+const MEGABYTE: f64 = 1e6;
+
+/// What is wrong with a player string.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("player {player:?}: {cause}")]
+pub struct PlayerError {
+    pub(crate) player: String,
+    pub(crate) cause: String,
+}
+
+/// Reads the keys of a [`PlayerSpec`]. Ask for every key that the player has, then call
+/// [`finish`](Self::finish), which reports the first bad value or unknown key.
+#[derive(Debug)]
+#[must_use]
+pub struct Keys<'a> {
+    spec: &'a PlayerSpec,
+    known: Vec<&'static str>,
+    error: Option<PlayerError>,
+}
+
+impl<'a> Keys<'a> {
+    /// Starts to read.
+    pub fn new(spec: &'a PlayerSpec) -> Self {
+        Self { spec, known: Vec::new(), error: None }
+    }
+
+    /// Succeeds if every key was known and had a good value.
+    pub fn finish(self) -> Result<(), PlayerError> {
+        let name = self.spec.name();
+        if let Some(key) = self.spec.values.keys().find(|key| !self.known.contains(&key.as_str())) {
+            let known = match self.known.as_slice() {
+                [] => format!("{name} has no keys"),
+                known => format!("the keys of {name} are {}", known.join(", ")),
+            };
+            return Err(self.spec.error(format!("unknown key {key:?}; {known}")));
+        }
+        self.error.map_or(Ok(()), Err)
+    }
+
+    fn read<T>(&mut self, key: &'static str, expected: String, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        self.known.push(key);
+        let text = self.spec.values.get(key)?;
+        let value = parse(text);
+        if value.is_none() && self.error.is_none() {
+            self.error = Some(self.spec.error(format!("{key} must be {expected}, not {text:?}")));
+        }
+        value
+    }
+
+    /// A whole number, if the key is given.
+    pub fn count<T: FromStr + PartialOrd + Display>(
+        &mut self,
+        key: &'static str,
+        range: RangeInclusive<T>,
+    ) -> Option<T> {
+        let expected = format!("a whole number from {} to {}", range.start(), range.end());
+        self.read(key, expected, |text| text.parse().ok().filter(|count| range.contains(count)))
+    }
+
+    /// A number, if the key is given.
+    pub fn number(&mut self, key: &'static str, range: RangeInclusive<f64>) -> Option<f64> {
+        let expected = format!("a number from {} to {}", range.start(), range.end());
+        self.read(key, expected, |text| text.parse().ok().filter(|number| range.contains(number)))
+    }
+
+    /// One of several words, if the key is given.
+    pub fn choice<T: Copy>(&mut self, key: &'static str, choices: &[(&str, T)]) -> Option<T> {
+        let words: Vec<&str> = choices.iter().map(|choice| choice.0).collect();
+        self.read(key, format!("one of {}", words.join(", ")), |text| {
+            choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(text)).map(|choice| choice.1)
+        })
+    }
+
+    /// On or off, if the key is given.
+    pub fn switch(&mut self, key: &'static str) -> Option<bool> {
+        self.choice(key, &[("on", true), ("off", false), ("true", true), ("false", false), ("1", true), ("0", false)])
+    }
+
+    /// The key `ms` and the search's own count, of which the first to run out ends a search.
+    pub fn budget(&mut self, count_key: &'static str, most: u64, default: Budget) -> Budget {
+        let time = self.number("ms", 0.001..=3_600_000.0).map(|ms| Duration::from_secs_f64(ms / 1e3));
+        match (time, self.count(count_key, 1..=most)) {
+            (Some(time), Some(count)) => Budget::count(count).and_time(time),
+            (Some(time), None) => Budget::time(time),
+            (None, Some(count)) => Budget::count(count),
+            (None, None) => default,
+        }
+    }
+
+    fn memory(&mut self, default: usize) -> usize {
+        self.number("memory", 0.0..=1_000_000.0).map_or(default, |megabytes| (megabytes * MEGABYTE) as usize)
+    }
+
+    fn horizon(&mut self, default: Option<u32>) -> Option<u32> {
+        let horizon = self.read("horizon", "off or a whole number from 1 to 8191".to_owned(), |text| {
+            let moves = text.parse().ok().filter(|moves| (1..=8191).contains(moves));
+            (moves.is_some() || text.eq_ignore_ascii_case("off")).then_some(moves)
+        });
+        horizon.unwrap_or(default)
+    }
+
+    /// The keys of expectimax, laid over a game's defaults.
+    pub fn expectimax(&mut self, mut config: ExpectimaxConfig) -> ExpectimaxConfig {
+        config.cutoff = self.number("cutoff", 0.0..=1.0).unwrap_or(config.cutoff);
+        config.memory = self.memory(config.memory);
+        config
+    }
+
+    /// The keys of flat Monte Carlo, laid over a game's defaults.
+    pub fn monte_carlo(&mut self, mut config: MonteCarloConfig) -> MonteCarloConfig {
+        config.horizon = self.horizon(config.horizon);
+        config
+    }
+
+    /// The keys of MCTS, laid over a game's defaults for the kind of leaf that they ask for.
+    pub fn mcts(&mut self, default_leaf: Leaf, defaults: impl FnOnce(Leaf) -> MctsConfig) -> MctsConfig {
+        let leaves = [("random", Leaf::Random), ("guided", Leaf::Guided), ("heuristic", Leaf::Heuristic)];
+        let mut config = defaults(self.choice("leaf", &leaves).unwrap_or(default_leaf));
+        config.playouts = self.count("playouts", 1..=65_536).unwrap_or(config.playouts);
+        config.horizon = self.horizon(config.horizon);
+        config.epsilon = self.number("epsilon", 0.0..=1.0).unwrap_or(config.epsilon);
+        config.backup =
+            self.choice("backup", &[("mean", Backup::Mean), ("best", Backup::Best)]).unwrap_or(config.backup);
+        config.exploration = self.number("c", 0.0..=1e9).unwrap_or(config.exploration);
+        config.scale = self.switch("scale").unwrap_or(config.scale);
+        config.reuse = self.switch("reuse").unwrap_or(config.reuse);
+        config.lazy = self.switch("lazy").unwrap_or(config.lazy);
+        config.transpositions = self.switch("transpositions").unwrap_or(config.transpositions);
+        config.threads = self.count("threads", 1..=256).unwrap_or(config.threads);
+        config.memory = self.memory(config.memory);
+        config
+    }
+}

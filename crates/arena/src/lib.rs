@@ -1,0 +1,19 @@
+//! Seeded runs of games on all cores, and what they need: player strings, result files,
+//! statistics and benchmark ladders. It knows no game.
+
+pub mod bench;
+mod error;
+mod export;
+mod keys;
+mod result_file;
+mod run;
+mod spec;
+mod spread;
+pub mod stats;
+
+pub use error::Error;
+pub use export::{check_writable, write_atomically};
+pub use keys::{Keys, PlayerError};
+pub use run::{Results, Run, SoloGame};
+pub use spec::PlayerSpec;
+pub use spread::{Watcher, spread};

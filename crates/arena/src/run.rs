@@ -1,0 +1,144 @@
+//! The same seeded games for each of several players.
+
+use crate::result_file::{Header, Record, ResultFile};
+use crate::{Error, PlayerError, PlayerSpec, Watcher, spread};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::path::PathBuf;
+
+const MAX_GAMES: u64 = 100_000_000;
+const MAX_PLAYERS: u64 = 1_000;
+
+/// A game for one player, as a [`Run`] needs it.
+pub trait SoloGame: Sync {
+    /// Its name in result files.
+    const NAME: &'static str;
+    /// What one thread plays with.
+    type Player;
+    /// How a game ended: a struct of numbers, whose fields become keys and columns.
+    type Outcome: Serialize + DeserializeOwned + PartialEq + Send;
+
+    /// Makes a player.
+    fn player(&self, spec: &PlayerSpec) -> Result<Self::Player, PlayerError>;
+
+    /// Plays game number `game` under `seed`, as if the player had played no other.
+    /// `None` if the watcher stopped it.
+    fn play(&self, player: &mut Self::Player, seed: u64, game: u64, watcher: &dyn Watcher) -> Option<Self::Outcome>;
+}
+
+/// The settings of a run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Run {
+    /// Who plays.
+    pub players: Vec<PlayerSpec>,
+    /// How many games each of them plays.
+    pub games: u64,
+    /// Which games they are.
+    pub seed: u64,
+    /// How many games are played at once. It does not change their results.
+    pub threads: usize,
+    /// A result file. Games that it holds are not played again, and new ones are appended.
+    pub out: Option<PathBuf>,
+}
+
+/// The finished games of a run.
+#[derive(Clone, Debug)]
+pub struct Results<O> {
+    pub(crate) run: Run,
+    /// Game by game, and within a game player by player, which is also the order of play.
+    outcomes: Vec<Option<O>>,
+}
+
+impl Run {
+    /// A run with seed 0 on one thread, with no file.
+    pub fn new(players: Vec<PlayerSpec>, games: u64) -> Self {
+        Self { players, games, seed: 0, threads: 1, out: None }
+    }
+
+    /// Plays the games that are still missing, until the watcher says stop.
+    pub fn play<G: SoloGame>(&self, game: &G, watcher: &dyn Watcher) -> Result<Results<G::Outcome>, Error> {
+        let players = self.players.len();
+        Error::check_count("players", players as u64, MAX_PLAYERS)?;
+        Error::check_count("games", self.games, MAX_GAMES / players as u64)?;
+        // A bad player must not leave a new file behind.
+        self.players.iter().try_for_each(|spec| game.player(spec).map(drop))?;
+
+        let total = self.games * players as u64;
+        let mut results = Results { run: self.clone(), outcomes: (0..total).map(|_| None).collect() };
+        let header = Header::new(G::NAME, self.seed, &self.players);
+        let opened = self.out.as_ref().map(|path| ResultFile::open(path, &header, |record| results.restore(record)));
+        let mut file = opened.transpose()?;
+
+        let missing: Vec<u32> = (0..total as u32).filter(|&job| results.outcomes[job as usize].is_none()).collect();
+        let (missing, mut done) = (&missing, total - missing.len() as u64);
+        watcher.progress(done, total);
+        let make_worker = || {
+            let mut team = self.players.iter().map(|spec| game.player(spec)).collect::<Result<Vec<_>, _>>()?;
+            Ok(move |number: u64| {
+                let job = missing[number as usize] as usize;
+                let (player, number) = (job % players, (job / players) as u64);
+                let outcome = game.play(&mut team[player], self.seed, number, watcher)?;
+                Some(Record { player, game: number, outcome })
+            })
+        };
+        spread(missing.len() as u64, self.threads, make_worker, |records| {
+            if let Some(file) = &mut file {
+                file.append(&records)?;
+            }
+            done += records.len() as u64;
+            watcher.progress(done, total);
+            for Record { player, game, outcome } in records {
+                results.outcomes[game as usize * players + player] = Some(outcome);
+            }
+            Ok(())
+        })?;
+        Ok(results)
+    }
+}
+
+impl<O> Results<O> {
+    /// The players, in the order given. The other methods take a place in this list.
+    pub fn players(&self) -> &[PlayerSpec] {
+        &self.run.players
+    }
+
+    /// Whether every game was finished.
+    pub fn is_complete(&self) -> bool {
+        self.outcomes.iter().all(Option::is_some)
+    }
+
+    fn column(&self, player: usize) -> impl Iterator<Item = Option<&O>> {
+        self.outcomes.chunks_exact(self.players().len()).map(move |game| game[player].as_ref())
+    }
+
+    /// A player's finished games, each with its number.
+    pub fn of(&self, player: usize) -> impl Iterator<Item = (u64, &O)> {
+        (0..).zip(self.column(player)).filter_map(|(game, outcome)| Some((game, outcome?)))
+    }
+
+    /// The games that both players finished.
+    pub fn paired(&self, first: usize, second: usize) -> impl Iterator<Item = (&O, &O)> {
+        self.column(first).zip(self.column(second)).filter_map(|(first, second)| first.zip(second))
+    }
+
+    /// Takes in a game from a file, or says why it cannot be right.
+    fn restore(&mut self, Record { player, game, outcome }: Record<O>) -> Result<(), String>
+    where
+        O: PartialEq,
+    {
+        let players = self.players().len();
+        if player >= players {
+            return Err(format!("there is no player {player}: the first line lists {players}, counted from 0"));
+        }
+        // A longer run's later games stay in the file, and out of these results.
+        if game < self.run.games {
+            let place = &mut self.outcomes[game as usize * players + player];
+            if place.as_ref().is_some_and(|earlier| *earlier != outcome) {
+                return Err(format!("game {game} of player {player} is already there, with another result"));
+            }
+            *place = Some(outcome);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,40 @@
+//! What the settings of all searches share: their errors and their memory.
+
+use std::fmt;
+
+pub(crate) const DEFAULT_MEMORY: usize = 64_000_000;
+
+/// Why a search could not be set up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ConfigError {
+    /// A setting is out of range. The text says which, and what it must be.
+    Setting(&'static str),
+    /// The system refused the memory.
+    Memory,
+    /// The system refused the threads.
+    Threads,
+}
+
+impl fmt::Display for ConfigError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Setting(rule) => rule,
+            Self::Memory => "the system refused the search's memory; ask for less",
+            Self::Threads => "the system refused the search's threads; ask for fewer",
+        })
+    }
+}
+
+impl std::error::Error for ConfigError {}
+
+pub(crate) fn require(holds: bool, rule: &'static str) -> Result<(), ConfigError> {
+    holds.then_some(()).ok_or(ConfigError::Setting(rule))
+}
+
+/// An empty vector with room for `capacity` items. Pages that stay unused cost nothing.
+pub(crate) fn reserve<T>(capacity: usize) -> Result<Vec<T>, ConfigError> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(capacity).map_err(|_| ConfigError::Memory)?;
+    Ok(items)
+}

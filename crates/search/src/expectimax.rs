@@ -1,0 +1,227 @@
+//! Expectimax: each player takes their best move, and chance is averaged.
+
+use crate::budget::Deadline;
+use crate::config::{DEFAULT_MEMORY, require};
+use crate::report::{best_by, list_moves};
+use crate::table::Table;
+use crate::{Budget, ConfigError, Evaluator, Game, MoveValue, Report, Turn, Values};
+use bitply_core::hash;
+
+/// No search goes deeper, which bounds the stack.
+const MAX_DEPTH: u32 = 255;
+/// Some microseconds of work: long enough to hide the cost of reading the clock.
+const NODES_BETWEEN_CLOCK_READS: u64 = 1024;
+
+/// The settings of an [`Expectimax`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ExpectimaxConfig {
+    /// A line whose probability is below this is evaluated after its next move. 0 cuts nothing.
+    pub cutoff: f64,
+    /// The most bytes for the transposition table. 0 turns it off.
+    pub memory: usize,
+}
+
+impl Default for ExpectimaxConfig {
+    fn default() -> Self {
+        Self { cutoff: 0.0, memory: DEFAULT_MEMORY }
+    }
+}
+
+/// Expectimax with iterative deepening, a transposition table and a probability cut-off.
+///
+/// Depth counts the players' moves and not chance's: at depth 1 each move is evaluated as soon
+/// as it is made. With several players it is max^n, which for two opponents is minimax.
+pub struct Expectimax<G: Game, E> {
+    game: G,
+    state: State<G, E>,
+    finished: Vec<MoveValue<G::Move>>,
+    under_way: Vec<MoveValue<G::Move>>,
+}
+
+impl<G: Game, E: Evaluator<G>> Expectimax<G, E> {
+    /// Takes the memory that all later searches use.
+    pub fn new(game: G, evaluator: E, config: ExpectimaxConfig) -> Result<Self, ConfigError> {
+        require((0.0..=1.0).contains(&config.cutoff), "cutoff must be from 0 to 1")?;
+        let lists = 2 * G::MAX_MOVES * size_of::<MoveValue<G::Move>>();
+        let state = State {
+            evaluator,
+            table: Table::new(config.memory.saturating_sub(lists))?,
+            cutoff: config.cutoff,
+            deadline: Deadline::NEVER,
+            nodes: 0,
+            next_clock_read: 0,
+            stored: 0,
+            out_of_time: false,
+            met_horizon: false,
+        };
+        Ok(Self {
+            game,
+            state,
+            finished: Vec::with_capacity(G::MAX_MOVES),
+            under_way: Vec::with_capacity(G::MAX_MOVES),
+        })
+    }
+
+    /// Searches one move deeper at a time, and reports the last depth that was finished. It stops
+    /// early when going deeper would change nothing. `None` if no player is to move.
+    pub fn search(&mut self, position: &G::Position, budget: Budget) -> Option<Report<'_, G::Move>> {
+        let deadline = budget.start();
+        let (game, state) = (&self.game, &mut self.state);
+        let player = list_moves(game, position, &mut self.under_way)?;
+        state.evaluator.reset(game, position);
+        (state.nodes, state.next_clock_read, state.stored, state.out_of_time) = (0, 0, 0, false);
+
+        let mut finished_depth = 0;
+        for depth in 1..=budget.max_count().min(MAX_DEPTH.into()) as u32 {
+            // The first pass always finishes, so that there is a move to report.
+            state.begin_pass(if depth == 1 { Deadline::NEVER } else { deadline });
+            for entry in &mut self.under_way {
+                let before = state.nodes;
+                entry.value = Some(state.move_value(game, position, entry.mv, depth, 1.0)[player]);
+                entry.visits += state.nodes - before;
+            }
+            if state.out_of_time {
+                break;
+            }
+            self.finished.clone_from(&self.under_way);
+            finished_depth = depth;
+            if !state.met_horizon || deadline.has_passed() {
+                break;
+            }
+        }
+        let best = best_by(&self.finished, |entry| entry.value)?;
+        Some(Report { best, moves: &self.finished, nodes: state.nodes, depth: finished_depth })
+    }
+}
+
+/// All that changes during a search, apart from the game so that both can be borrowed at once.
+struct State<G: Game, E> {
+    evaluator: E,
+    table: Table<G::Values>,
+    cutoff: f64,
+    deadline: Deadline,
+    nodes: u64,
+    next_clock_read: u64,
+    /// Values offered to the table in this pass, from which the next pass sizes it.
+    stored: usize,
+    out_of_time: bool,
+    met_horizon: bool,
+}
+
+impl<G: Game, E: Evaluator<G>> State<G, E> {
+    fn begin_pass(&mut self, deadline: Deadline) {
+        // Passes grow about tenfold, and a sparse table loses fewer entries.
+        self.table.restart(self.stored.saturating_mul(32).max(256), Values::ZERO);
+        (self.deadline, self.stored, self.met_horizon) = (deadline, 0, false);
+    }
+
+    #[inline(always)]
+    fn is_last_move(&self, depth: u32, probability: f64) -> bool {
+        depth == 1 || probability < self.cutoff
+    }
+
+    /// A line ends in an estimate. Unless the cut-off ended it, a deeper pass would take it further.
+    #[inline(always)]
+    fn note_estimate(&mut self, probability: f64) {
+        self.met_horizon |= probability >= self.cutoff;
+    }
+
+    /// The value of a player's move, which uses up one of `depth`.
+    #[inline(always)]
+    fn move_value(&mut self, game: &G, from: &G::Position, mv: G::Move, depth: u32, probability: f64) -> G::Values {
+        let (next, reward) = (game.play(from, mv), game.reward(from, mv));
+        self.nodes += 1;
+        self.evaluator.played(game, from, mv);
+        let value = if game.turn(&next) == Turn::Over {
+            self.evaluator.evaluate_end(game, &next)
+        } else if self.is_last_move(depth, probability) {
+            self.note_estimate(probability);
+            self.evaluator.evaluate(game, &next)
+        } else {
+            self.remembered_value(game, &next, depth - 1, probability)
+        };
+        self.evaluator.undone(game, from, mv);
+        value.plus(reward, 1.0)
+    }
+
+    /// Lines meet again after the players' moves, so the table is asked only there.
+    #[inline(never)]
+    fn remembered_value(&mut self, game: &G, position: &G::Position, depth: u32, probability: f64) -> G::Values {
+        if self.nodes >= self.next_clock_read {
+            self.next_clock_read = self.nodes + NODES_BETWEEN_CLOCK_READS;
+            self.out_of_time = self.deadline.has_passed();
+        }
+        if self.out_of_time {
+            return Values::ZERO;
+        }
+        // Values of different depths hold different numbers of rewards, and so do not mix.
+        let key = game.key(position) ^ hash::mix(depth.into());
+        if let Some(value) = self.table.get(key) {
+            return value;
+        }
+        let value = self.value(game, position, depth, probability);
+        self.table.insert(key, value);
+        self.stored += 1;
+        value
+    }
+
+    #[inline(always)]
+    fn value(&mut self, game: &G, position: &G::Position, depth: u32, probability: f64) -> G::Values {
+        let turn = game.turn(position);
+        if matches!(turn, Turn::Player(_)) && self.is_last_move(depth, probability) {
+            if let Some((value, moves)) = self.evaluator.evaluate_best_move(game, position) {
+                self.nodes += u64::from(moves);
+                self.note_estimate(probability);
+                return value;
+            }
+        }
+        match turn {
+            Turn::Player(player) => self.best_value(game, position, player, depth, probability),
+            Turn::Chance => self.mean_value(game, position, depth, probability),
+            Turn::Over => self.evaluator.evaluate_end(game, position),
+        }
+    }
+
+    #[inline(never)]
+    fn best_value(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        player: usize,
+        depth: u32,
+        probability: f64,
+    ) -> G::Values {
+        let mut best = G::Values::ZERO;
+        best[player] = f64::NEG_INFINITY;
+        game.moves(
+            position,
+            #[inline(always)]
+            |mv| {
+                let value = self.move_value(game, position, mv, depth, probability);
+                if value[player] > best[player] {
+                    best = value;
+                }
+            },
+        );
+        best
+    }
+
+    #[inline(never)]
+    fn mean_value(&mut self, game: &G, position: &G::Position, depth: u32, probability: f64) -> G::Values {
+        let mut mean = G::Values::ZERO;
+        game.outcomes(
+            position,
+            #[inline(always)]
+            |outcome, chance| {
+                let next = game.play(position, outcome);
+                self.nodes += 1;
+                self.evaluator.played(game, position, outcome);
+                let value = self.value(game, &next, depth, probability * chance);
+                self.evaluator.undone(game, position, outcome);
+                mean = mean.plus(value.plus(game.reward(position, outcome), 1.0), chance);
+            },
+        );
+        mean
+    }
+}

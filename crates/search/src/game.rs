@@ -1,0 +1,133 @@
+//! The rules of a game, as the searches see them.
+
+use bitply_core::Rng;
+use std::ops::IndexMut;
+
+/// Who acts next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Turn {
+    /// This player, counted from 0, has at least one of [`Game::moves`].
+    Player(usize),
+    /// One of [`Game::outcomes`] happens.
+    Chance,
+    /// Nobody: the game has ended.
+    Over,
+}
+
+pub trait Sealed {}
+
+/// A number for each player, who each want their own to be high: `[f64; PLAYERS]`.
+pub trait Values: Sealed + Copy + Send + Sync + IndexMut<usize, Output = f64> {
+    /// Nothing for anyone.
+    const ZERO: Self;
+
+    /// `self + other * weight`, for each player.
+    #[must_use]
+    fn plus(self, other: Self, weight: f64) -> Self;
+}
+
+impl<const PLAYERS: usize> Sealed for [f64; PLAYERS] {}
+
+impl<const PLAYERS: usize> Values for [f64; PLAYERS] {
+    const ZERO: Self = [0.0; PLAYERS];
+
+    #[inline(always)]
+    fn plus(self, other: Self, weight: f64) -> Self {
+        std::array::from_fn(|player| self[player] + other[player] * weight)
+    }
+}
+
+/// A game of perfect information for any number of players, with or without chance.
+///
+/// `self` holds what never changes, such as the board's size. The value of a position is what is
+/// still to come: the [`reward`](Self::reward)s of later moves plus the
+/// [`final_values`](Self::final_values). So it does not depend on the way there.
+pub trait Game: Sync {
+    /// All that changes in a game.
+    type Position: Copy + PartialEq + Send + Sync;
+    /// A player's move, or an outcome of chance.
+    type Move: Copy + PartialEq + Send + Sync;
+    /// `[f64; PLAYERS]`.
+    type Values: Values;
+    /// The most moves that a player can ever choose from.
+    const MAX_MOVES: usize;
+
+    /// Who acts next.
+    fn turn(&self, position: &Self::Position) -> Turn;
+
+    /// Visits each legal move, on a player's turn.
+    fn moves(&self, position: &Self::Position, visit: impl FnMut(Self::Move));
+
+    /// The position after a legal move or a possible outcome.
+    fn play(&self, position: &Self::Position, mv: Self::Move) -> Self::Position;
+
+    /// A hash of the position, with all 64 bits well mixed: see [`bitply_core::hash`].
+    fn key(&self, position: &Self::Position) -> u64;
+
+    /// Visits each outcome with its probability, on chance's turn. The probabilities add up to 1.
+    fn outcomes(&self, _position: &Self::Position, _visit: impl FnMut(Self::Move, f64)) {}
+
+    /// What each player gains by a move or an outcome.
+    #[inline]
+    fn reward(&self, _position: &Self::Position, _mv: Self::Move) -> Self::Values {
+        Values::ZERO
+    }
+
+    /// What each player gains when the game ends here.
+    #[inline]
+    fn final_values(&self, _position: &Self::Position) -> Self::Values {
+        Values::ZERO
+    }
+
+    /// A uniformly random legal move, or an outcome drawn by its probability. `None` if the game
+    /// is over. Override it where there is a faster way than listing them all.
+    fn random_move(&self, position: &Self::Position, rng: &mut Rng) -> Option<Self::Move> {
+        // Every candidate is taken until the draw is used up, so rounding cannot leave none.
+        let mut chosen = None;
+        let mut offer = |mv, weight: f64, left: &mut f64| {
+            if *left >= 0.0 && weight > 0.0 {
+                chosen = Some(mv);
+            }
+            *left -= weight;
+        };
+        match self.turn(position) {
+            Turn::Player(_) => {
+                let mut count = 0;
+                self.moves(position, |_| count += 1);
+                let mut left = f64::from(rng.below(count));
+                self.moves(position, |mv| offer(mv, 1.0, &mut left));
+            }
+            Turn::Chance => {
+                let mut left = rng.unit();
+                self.outcomes(position, |mv, probability| offer(mv, probability, &mut left));
+            }
+            Turn::Over => {}
+        }
+        chosen
+    }
+
+    /// The mean value of `count` uniformly random games from here. With a `horizon`, each stops
+    /// when the players have made that many moves, and counts its rewards so far.
+    ///
+    /// The whole batch arrives in one call, so that a game can play it across vector lanes.
+    fn playouts(&self, position: &Self::Position, count: u32, horizon: Option<u32>, rng: &mut Rng) -> Self::Values {
+        let mut total = Self::Values::ZERO;
+        for _ in 0..count {
+            let (mut position, mut moves) = (*position, 0);
+            loop {
+                match self.turn(&position) {
+                    Turn::Player(_) if horizon == Some(moves) => break,
+                    Turn::Player(_) => moves += 1,
+                    Turn::Chance | Turn::Over => {}
+                }
+                let Some(mv) = self.random_move(&position, rng) else {
+                    total = total.plus(self.final_values(&position), 1.0);
+                    break;
+                };
+                total = total.plus(self.reward(&position, mv), 1.0);
+                position = self.play(&position, mv);
+            }
+        }
+        Self::Values::ZERO.plus(total, 1.0 / f64::from(count.max(1)))
+    }
+}

@@ -1,0 +1,91 @@
+//! Monte Carlo tree search with UCT.
+
+mod config;
+mod leaf;
+mod tree;
+mod worker;
+
+pub use config::{Backup, Leaf, MctsConfig};
+
+use crate::config::reserve;
+use crate::report::{best_by, list_moves};
+use crate::{Budget, ConfigError, Evaluator, Game, MoveValue, Report};
+use bitply_core::Rng;
+use worker::Worker;
+
+/// Monte Carlo tree search. See [`MctsConfig`] for its keys, and the [crate] for an example.
+pub struct Mcts<G: Game, E> {
+    game: G,
+    backup: Backup,
+    workers: Vec<Worker<G, E>>,
+    moves: Vec<MoveValue<G::Move>>,
+    /// Runs every worker but the first, which the calling thread takes.
+    #[cfg(feature = "threads")]
+    helpers: Option<rayon::ThreadPool>,
+}
+
+impl<G: Game, E: Evaluator<G> + Clone + Send> Mcts<G, E> {
+    /// Takes the memory and the threads that all later searches use.
+    pub fn new(game: G, evaluator: E, config: MctsConfig) -> Result<Self, ConfigError> {
+        config.check()?;
+        let moves = Vec::with_capacity(G::MAX_MOVES);
+        let share = config.memory.saturating_sub(G::MAX_MOVES * size_of::<MoveValue<G::Move>>()) / config.threads;
+        let mut workers = reserve(config.threads)?;
+        for _ in 0..config.threads {
+            workers.push(Worker::new(evaluator.clone(), config, share)?);
+        }
+        Ok(Self {
+            game,
+            backup: config.backup,
+            workers,
+            moves,
+            #[cfg(feature = "threads")]
+            helpers: (config.threads > 1)
+                .then(|| rayon::ThreadPoolBuilder::new().num_threads(config.threads - 1).build())
+                .transpose()
+                .map_err(|_| ConfigError::Threads)?,
+        })
+    }
+
+    /// Forgets the tree. Call it between games, so that one does not affect the next.
+    pub fn clear(&mut self) {
+        self.workers.iter_mut().for_each(Worker::clear);
+    }
+
+    /// Runs simulations until the budget is spent, and picks the most visited move, or under
+    /// [`Backup::Best`] the most valuable. A count is shared out among the threads. `None` if no
+    /// player is to move.
+    pub fn search(&mut self, position: &G::Position, budget: Budget, rng: &mut Rng) -> Option<Report<'_, G::Move>> {
+        let (game, deadline) = (&self.game, budget.start());
+        let player = list_moves(game, position, &mut self.moves)?;
+
+        let (total, threads) = (budget.max_count(), self.workers.len() as u64);
+        let mut jobs = self.workers.iter_mut().zip(0..).map(|(worker, number)| {
+            let (share, rng) = (total / threads + u64::from(number < total % threads), rng.split());
+            move || worker.search(game, position, share, deadline, rng)
+        });
+        let own_job = jobs.next()?;
+        #[cfg(feature = "threads")]
+        match &self.helpers {
+            Some(helpers) => helpers.in_place_scope(|scope| {
+                jobs.for_each(|job| scope.spawn(|_| job()));
+                own_job();
+            }),
+            None => own_job(),
+        }
+        #[cfg(not(feature = "threads"))]
+        own_job();
+
+        let (mut nodes, mut depth) = (0, 0);
+        for worker in &self.workers {
+            worker.add_root_values(player, &mut self.moves);
+            nodes += worker.simulations;
+            depth = depth.max(worker.depth);
+        }
+        let best = match self.backup {
+            Backup::Mean => best_by(&self.moves, |entry| (entry.visits, entry.value))?,
+            Backup::Best => best_by(&self.moves, |entry| (entry.value, entry.visits))?,
+        };
+        Some(Report { best, moves: &self.moves, nodes, depth })
+    }
+}

@@ -1,0 +1,198 @@
+//! The simulations of one thread on its own tree.
+
+use super::leaf::Valuer;
+use super::tree::{Edge, NONE, ROOT, Tree};
+use super::{Backup, Leaf, MctsConfig};
+use crate::budget::Deadline;
+use crate::config::reserve;
+use crate::{ConfigError, Evaluator, Game, MoveValue, Turn, Values};
+use bitply_core::Rng;
+
+/// A descent ends here at the latest. Merged transpositions can form cycles.
+const MAX_PATH: usize = 512;
+
+/// One step of a descent.
+struct Step<G: Game> {
+    node: u32,
+    edge: usize,
+    /// `None` for chance.
+    player: Option<usize>,
+    reward: G::Values,
+}
+
+// Workers lie in one array, and two threads must not write to one cache line.
+#[repr(align(128))]
+pub(super) struct Worker<G: Game, E> {
+    tree: Tree<G>,
+    valuer: Valuer<G, E>,
+    config: MctsConfig,
+    path: Vec<Step<G>>,
+    pub simulations: u64,
+    pub depth: u32,
+}
+
+impl<G: Game, E: Evaluator<G>> Worker<G, E> {
+    pub fn new(evaluator: E, config: MctsConfig, bytes: usize) -> Result<Self, ConfigError> {
+        let valuer = Valuer::new(evaluator, config)?;
+        let own_bytes = size_of::<Self>() + MAX_PATH * size_of::<Step<G>>() + valuer.heap_bytes();
+        let tree = Tree::new(&config, bytes.saturating_sub(own_bytes))?;
+        Ok(Self { tree, valuer, config, path: reserve(MAX_PATH)?, simulations: 0, depth: 0 })
+    }
+
+    pub fn clear(&mut self) {
+        self.tree.clear();
+    }
+
+    pub fn search(&mut self, game: &G, root: &G::Position, simulations: u64, deadline: Deadline, mut rng: Rng) {
+        if !self.config.reuse {
+            self.tree.clear();
+        }
+        self.tree.set_root(game, root);
+        self.valuer.evaluator.reset(game, root);
+        (self.simulations, self.depth) = (0, 0);
+        // Without playouts, a simulation is not much slower than reading the clock.
+        let between_clock_reads = if self.config.leaf == Leaf::Heuristic { 8 } else { 1 };
+        while self.simulations < simulations {
+            self.simulate(game, &mut rng);
+            self.simulations += 1;
+            if self.simulations.is_multiple_of(between_clock_reads) && deadline.has_passed() {
+                break;
+            }
+        }
+    }
+
+    pub fn add_root_values(&self, player: usize, moves: &mut [MoveValue<G::Move>]) {
+        for edge in &self.tree.edges[self.tree.nodes[ROOT as usize].edges()] {
+            if let Some(entry) = moves.iter_mut().find(|entry| entry.mv == edge.mv) {
+                entry.add_samples(edge.value[player], edge.visits.into());
+            }
+        }
+    }
+
+    fn simulate(&mut self, game: &G, rng: &mut Rng) {
+        let (leaf, position) = self.descend(game, rng);
+        let value = self.valuer.value(game, &position, rng);
+        self.back_up(game, leaf, value);
+    }
+
+    /// Walks down to a position that is new or final. Its node is `NONE` if the tree is full.
+    fn descend(&mut self, game: &G, rng: &mut Rng) -> (u32, G::Position) {
+        let (mut node, mut position, mut depth) = (ROOT, self.tree.nodes[ROOT as usize].position, 0);
+        while self.path.len() < MAX_PATH {
+            let (edge, player) = match game.turn(&position) {
+                Turn::Player(player) => (self.choose_move(game, node, player, rng), Some(player)),
+                Turn::Chance => (self.draw_outcome(game, node, &position, rng), None),
+                Turn::Over => break,
+            };
+            let Some(edge) = edge else { break };
+            let mv = self.tree.edges[edge].mv;
+            self.path.push(Step { node, edge, player, reward: game.reward(&position, mv) });
+            self.valuer.evaluator.played(game, &position, mv);
+            depth += u32::from(player.is_some());
+
+            node = self.tree.edges[edge].child;
+            if node == NONE {
+                position = game.play(&position, mv);
+                node = self.tree.node_for(game, &position);
+                self.tree.edges[edge].child = node;
+            }
+            let Some(child) = self.tree.nodes.get(node as usize) else { break };
+            position = child.position;
+            if child.visits == 0 {
+                break;
+            }
+        }
+        self.depth = self.depth.max(depth);
+        (node, position)
+    }
+
+    /// An untried move at random while there is one, then the one of highest priority.
+    #[inline]
+    fn choose_move(&mut self, game: &G, node: u32, player: usize, rng: &mut Rng) -> Option<usize> {
+        if self.tree.nodes[node as usize].edges().is_empty() {
+            self.tree.expand_moves(game, node);
+        }
+        let node = &mut self.tree.nodes[node as usize];
+        let (first, tried) = (node.edges().start, node.tried as usize);
+        let edges = &mut self.tree.edges[node.edges()];
+        if tried < edges.len() {
+            edges.swap(tried, tried + rng.below((edges.len() - tried) as u32) as usize);
+            node.tried += 1;
+            return Some(first + tried);
+        }
+        let (least, greatest) = node.range;
+        let unit = if self.config.scale && greatest > least { f64::from(greatest - least) } else { 1.0 };
+        let bonus = self.config.exploration * unit * f64::from((node.visits.max(1) as f32).ln().sqrt());
+        let mut best = (0, f64::NEG_INFINITY);
+        for (number, edge) in edges.iter().enumerate() {
+            let priority = edge.value[player] + bonus * f64::from(1.0 / (edge.visits as f32).sqrt());
+            if priority > best.1 {
+                best = (number, priority);
+            }
+        }
+        (!edges.is_empty()).then_some(first + best.0)
+    }
+
+    #[inline]
+    fn draw_outcome(&mut self, game: &G, node: u32, position: &G::Position, rng: &mut Rng) -> Option<usize> {
+        if !self.config.lazy && self.tree.nodes[node as usize].edges().is_empty() {
+            self.tree.expand_outcomes(game, node);
+        }
+        self.tree.edge_for(node, game.random_move(position, rng)?)
+    }
+
+    fn back_up(&mut self, game: &G, leaf: u32, mut sample: G::Values) {
+        // A child's value also holds what was learnt through its other parents.
+        let mut child_value = self.tree.nodes.get_mut(leaf as usize).map(|leaf| {
+            add_sample(&mut leaf.value, &mut leaf.visits, sample);
+            leaf.value
+        });
+        while let Some(Step { node, edge, player, reward }) = self.path.pop() {
+            let (node, edge) = (&mut self.tree.nodes[node as usize], &mut self.tree.edges[edge]);
+            self.valuer.evaluator.undone(game, &node.position, edge.mv);
+            sample = sample.plus(reward, 1.0);
+            add_sample(&mut edge.value, &mut edge.visits, sample);
+            edge.value = child_value.map_or(edge.value, |value| value.plus(reward, 1.0));
+            if let Some(player) = player {
+                let seen = if self.config.backup == Backup::Mean { sample[player] } else { edge.value[player] } as f32;
+                node.range = (node.range.0.min(seen), node.range.1.max(seen));
+            }
+            let before = node.value;
+            add_sample(&mut node.value, &mut node.visits, sample);
+            if self.config.backup == Backup::Best {
+                let edges = &self.tree.edges[node.edges()];
+                node.value = match player {
+                    // Until every move has been tried, the best may be among the others.
+                    Some(_) if (node.tried as usize) < edges.len() => before,
+                    Some(player) => best_value(edges, player),
+                    None => mean_value(edges),
+                };
+            }
+            child_value = Some(node.value);
+        }
+    }
+}
+
+#[inline]
+fn add_sample<V: Values>(mean: &mut V, visits: &mut u32, sample: V) {
+    // `NONE` visits would mark a free place among the edges.
+    *visits = (*visits + 1).min(NONE - 1);
+    *mean = mean.plus(sample.plus(*mean, -1.0), 1.0 / f64::from(*visits));
+}
+
+#[inline]
+fn best_value<G: Game>(edges: &[Edge<G>], player: usize) -> G::Values {
+    let values = edges.iter().filter(|edge| edge.visits > 0).map(|edge| edge.value);
+    values.reduce(|best, next| if next[player] > best[player] { next } else { best }).unwrap_or(Values::ZERO)
+}
+
+/// Outcomes were drawn by their probabilities, so their visits are the weights.
+#[inline]
+fn mean_value<G: Game>(edges: &[Edge<G>]) -> G::Values {
+    let (mut sum, mut visits) = (G::Values::ZERO, 0.0);
+    for edge in edges {
+        sum = sum.plus(edge.value, edge.visits.into());
+        visits += f64::from(edge.visits);
+    }
+    G::Values::ZERO.plus(sum, 1.0 / visits.max(1.0))
+}

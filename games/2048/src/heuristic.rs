@@ -1,0 +1,177 @@
+//! An estimate of a board: empty cells, merges in reach and monotonic lines.
+
+use crate::rows::{RowTable, SLIDES, packed, slide_line, tabulate, transposed};
+use crate::{Board, Game2048, Position};
+use bitply_search::Evaluator;
+use std::hint::select_unpredictable;
+use std::sync::LazyLock;
+
+/// What one row or column is worth, in points. Heights are exponents over 8, so 1 for a 256.
+struct Weights {
+    /// For each empty cell.
+    empty: f64,
+    /// For each merge that a slide would make.
+    merge: f64,
+    /// Against the rises or the falls between neighbours, whichever are less, in heights to a power.
+    disorder: (f64, f64),
+    /// Against the difference between neighbouring tiles' exponents.
+    roughness: f64,
+    /// Against each tile's height to a power.
+    bulk: (f64, f64),
+}
+
+// Fitted by CMA-ES to the mean score of expectimax at depths 2 and 3.
+const EDGE: Weights =
+    Weights { empty: 2630.0, merge: 7280.0, disorder: (82700.0, 2.32), roughness: 1350.0, bulk: (32400.0, 2.09) };
+const INNER: Weights =
+    Weights { empty: 856.0, merge: 11200.0, disorder: (118000.0, 2.43), roughness: 676.0, bulk: (34900.0, 2.03) };
+
+impl Weights {
+    fn table(&self) -> Box<RowTable<i32>> {
+        let curve = |(weight, power): (f64, f64)| -> [f64; 16] {
+            std::array::from_fn(|exponent| weight * (exponent as f64 / 8.0).powf(power))
+        };
+        let (level, bulk) = (curve(self.disorder), curve(self.bulk));
+        let gaps = |line: [u8; 4]| line.iter().filter(|&&exponent| exponent == 0).count() as f64;
+        tabulate(|line| {
+            let (mut rises, mut falls, mut roughness) = (0.0, 0.0, 0.0);
+            for (&a, &b) in line.iter().zip(&line[1..]) {
+                let step = level[usize::from(b)] - level[usize::from(a)];
+                rises += step.max(0.0);
+                falls -= step.min(0.0);
+                roughness += if a != 0 && b != 0 { f64::from(a.abs_diff(b)) } else { 0.0 };
+            }
+            let merges = gaps(slide_line(line).0) - gaps(line);
+            let bulk: f64 = line.iter().map(|&exponent| bulk[usize::from(exponent)]).sum();
+            let good = self.empty * gaps(line) + self.merge * merges;
+            (good - f64::min(rises, falls) - self.roughness * roughness - bulk).round() as i32
+        })
+    }
+}
+
+/// A line slid toward its start and toward its end, each with its points plus its new worth.
+#[derive(Clone, Copy)]
+struct Slid {
+    cells: [u16; 2],
+    value: [i32; 2],
+}
+
+struct LineTables {
+    worth: Box<RowTable<i32>>,
+    slid: Box<RowTable<Slid>>,
+}
+
+impl LineTables {
+    fn new(weights: &Weights) -> Self {
+        let worth = weights.table();
+        let slid = tabulate(|line| {
+            let rows = SLIDES.each_ref().map(|table| table[usize::from(packed(line))]);
+            Slid {
+                cells: rows.map(|row| row.cells),
+                value: rows.map(|row| 4 * i32::from(row.points_over_four) + worth[usize::from(row.cells)]),
+            }
+        });
+        Self { worth, slid }
+    }
+}
+
+/// For the lines along the edge, and for the inner ones.
+static TABLES: LazyLock<[LineTables; 2]> = LazyLock::new(|| [LineTables::new(&EDGE), LineTables::new(&INNER)]);
+
+/// Values a board by its rows and columns: empty cells and merges in reach count for it, and
+/// lines that are not monotonic count against it.
+#[derive(Clone, Copy)]
+pub struct Heuristic {
+    tables: &'static [LineTables; 2],
+}
+
+impl Default for Heuristic {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Heuristic {
+    /// What the end of the game takes off a board's value.
+    pub const LOSS: f64 = 9e6;
+
+    /// The first one fills the tables that all of them share, which takes some milliseconds.
+    pub fn new() -> Self {
+        Self { tables: &TABLES }
+    }
+
+    /// The estimate. Only differences between boards mean anything.
+    #[inline(always)]
+    pub fn value(&self, board: Board) -> i32 {
+        let cells = if board.high == 0 { board.low } else { downgraded(board) };
+        self.rows_worth(cells) + self.rows_worth(transposed(cells))
+    }
+
+    /// The tables and the index for each row of a board.
+    #[inline(always)]
+    fn rows(&self, cells: u64) -> [(&LineTables, usize); 4] {
+        let ([edge, inner], row) = (self.tables, |y: u32| usize::from((cells >> (16 * y)) as u16));
+        [(edge, row(0)), (inner, row(1)), (inner, row(2)), (edge, row(3))]
+    }
+
+    #[inline(always)]
+    fn rows_worth(&self, cells: u64) -> i32 {
+        self.rows(cells).into_iter().map(|(tables, row)| tables.worth[row]).sum()
+    }
+
+    /// The better of sliding the rows left and right, and how many of the two are legal.
+    #[inline(always)]
+    fn best_along_rows(&self, cells: u64) -> (i32, u32) {
+        let (mut after, mut values) = ([0; 2], [0; 2]);
+        for ((tables, row), y) in self.rows(cells).into_iter().zip(0..) {
+            for way in 0..2 {
+                after[way] |= u64::from(tables.slid[row].cells[way]) << (16 * y);
+                values[way] += tables.slid[row].value[way];
+            }
+        }
+        let (mut best, mut legal) = (i32::MIN, 0);
+        for way in 0..2 {
+            let value = values[way] + self.rows_worth(transposed(after[way]));
+            best = best.max(select_unpredictable(after[way] != cells, value, i32::MIN));
+            legal += u32::from(after[way] != cells);
+        }
+        (best, legal)
+    }
+}
+
+/// Four bits a cell for a board past 32,768. Gaps between the exponents are closed from the top
+/// until the largest fits, which keeps the order of the tiles and which of them are equal.
+#[cold]
+fn downgraded(board: Board) -> u64 {
+    let mut exponents = board.exponents();
+    let largest = |exponents: [u8; 16]| exponents.into_iter().max().unwrap_or(0);
+    while largest(exponents) > 15 {
+        let missing = (1..largest(exponents)).rev().find(|exponent| !exponents.contains(exponent));
+        let above = missing.unwrap_or(1);
+        exponents = exponents.map(|exponent| exponent - u8::from(exponent > above));
+    }
+    Board::from_exponents(exponents).low
+}
+
+impl Evaluator<Game2048> for Heuristic {
+    #[inline(always)]
+    fn evaluate(&mut self, _: &Game2048, position: &Position) -> [f64; 1] {
+        [self.value(position.board()).into()]
+    }
+
+    #[inline]
+    fn evaluate_end(&mut self, _: &Game2048, position: &Position) -> [f64; 1] {
+        [f64::from(self.value(position.board())) - Self::LOSS]
+    }
+
+    #[inline(always)]
+    fn evaluate_best_move(&mut self, _: &Game2048, position: &Position) -> Option<([f64; 1], u32)> {
+        let board = position.board();
+        if !board.fits_tables() {
+            return None;
+        }
+        // Rows and columns have the same weights, so a transposed board need not be turned back.
+        let (across, down) = (self.best_along_rows(board.low), self.best_along_rows(transposed(board.low)));
+        Some(([across.0.max(down.0).into()], across.1 + down.1))
+    }
+}

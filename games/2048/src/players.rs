@@ -1,0 +1,132 @@
+//! The players, made from strings such as `expectimax:depth=3`.
+
+use crate::{Action, Board, Game2048, Heuristic, Move};
+use bitply_arena::{Keys, PlayerError, PlayerSpec};
+use bitply_core::Rng;
+use bitply_core::simd::Isa;
+use bitply_search::{
+    Backup, Budget, Expectimax, ExpectimaxConfig, Leaf, Mcts, MctsConfig, MonteCarlo, MonteCarloConfig, Report,
+};
+
+const NAMES: [&str; 5] = ["random", "greedy", "montecarlo", "mcts", "expectimax"];
+
+/// Chooses moves.
+///
+/// ```
+/// use bitply_2048::{Move, Player};
+/// use bitply_core::{Rng, simd::Isa};
+///
+/// let mut player = Player::new(&"expectimax:depth=2".parse()?, Isa::best())?;
+/// let board = "
+///      2,  4, 8, 16/
+///      4,  8, 16, 32/
+///      8, 16, 32, 64/
+///      0,  0, 0, 0".parse()?;
+/// assert_eq!(player.advise(board, &mut Rng::new(1)).unwrap().best, Move::Down);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Player(Kind);
+
+enum Kind {
+    Random,
+    Greedy,
+    MonteCarlo(MonteCarlo<Game2048>, Budget),
+    Mcts(Mcts<Game2048, Heuristic>, Budget),
+    Expectimax(Box<Expectimax<Game2048, Heuristic>>, Budget),
+}
+
+/// A player's choice, and its reasons.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Advice {
+    /// The move to play.
+    pub best: Move,
+    /// Each move's value on the player's own scale, in the order of [`Move::ALL`]. `None` for a
+    /// move that is illegal or was not valued.
+    pub values: [Option<f64>; 4],
+    /// The work done: see [`Report::nodes`].
+    pub nodes: u64,
+    /// The moves along the longest line searched.
+    pub depth: u32,
+}
+
+impl Player {
+    /// Makes the player, with all the memory that it will use.
+    pub fn new(spec: &PlayerSpec, isa: Isa) -> Result<Self, PlayerError> {
+        let (game, mut keys) = (Game2048::new(isa), Keys::new(spec));
+        let kind = match spec.name() {
+            "random" => Ok(Kind::Random),
+            "greedy" => Ok(Kind::Greedy),
+            "montecarlo" => {
+                let budget = keys.budget("playouts", 100_000_000, Budget::count(1024));
+                let mut defaults = MonteCarloConfig::default();
+                defaults.batch = 512;
+                MonteCarlo::new(game, keys.monte_carlo(defaults)).map(|search| Kind::MonteCarlo(search, budget))
+            }
+            "mcts" => {
+                let budget = keys.budget("sims", 1_000_000_000, Budget::count(1000));
+                let config = keys.mcts(Leaf::Heuristic, mcts_defaults);
+                Mcts::new(game, Heuristic::new(), config).map(|search| Kind::Mcts(search, budget))
+            }
+            "expectimax" => {
+                let budget = keys.budget("depth", 255, Budget::count(3));
+                let mut defaults = ExpectimaxConfig::default();
+                defaults.cutoff = 0.001;
+                let search = Expectimax::new(game, Heuristic::new(), keys.expectimax(defaults));
+                search.map(|search| Kind::Expectimax(Box::new(search), budget))
+            }
+            _ => return Err(spec.unknown_name(&NAMES)),
+        };
+        keys.finish()?;
+        kind.map(Self).map_err(|cause| spec.error(cause))
+    }
+
+    /// Forgets the last game.
+    pub fn new_game(&mut self) {
+        if let Kind::Mcts(search, _) = &mut self.0 {
+            search.clear();
+        }
+    }
+
+    /// Chooses a move. `None` if the game is over.
+    pub fn advise(&mut self, board: Board, rng: &mut Rng) -> Option<Advice> {
+        let position = &board.into();
+        match &mut self.0 {
+            Kind::Random => {
+                Some(Advice { best: board.legal_moves().choose(rng)?, values: [None; 4], nodes: 0, depth: 0 })
+            }
+            Kind::Greedy => greedy(board, rng),
+            Kind::MonteCarlo(search, budget) => advice(search.search(position, *budget, rng)?),
+            Kind::Mcts(search, budget) => advice(search.search(position, *budget, rng)?),
+            Kind::Expectimax(search, budget) => advice(search.search(position, *budget)?),
+        }
+    }
+}
+
+/// The settings that won at equal time: `docs/performance.md` has the table.
+fn mcts_defaults(leaf: Leaf) -> MctsConfig {
+    let mut config = MctsConfig::default();
+    config.leaf = leaf;
+    (config.backup, config.exploration) = (Backup::Best, 0.8);
+    match leaf {
+        Leaf::Random => (config.playouts, config.horizon, config.backup) = (128, Some(32), Backup::Mean),
+        Leaf::Guided => config.horizon = Some(2),
+        _ => {}
+    }
+    config
+}
+
+/// The most points now, and any of the moves that tie for them.
+fn greedy(board: Board, rng: &mut Rng) -> Option<Advice> {
+    let scores = Move::ALL.map(|mv| board.slide(mv)).map(|slide| slide.moved.then_some(slide.score));
+    let most = scores.into_iter().flatten().max()?;
+    let best = crate::Moves::new(scores.map(|score| score == Some(most))).choose(rng)?;
+    let nodes = scores.iter().flatten().count() as u64;
+    Some(Advice { best, values: scores.map(|score| score.map(f64::from)), nodes, depth: 1 })
+}
+
+fn advice(report: Report<'_, Action>) -> Option<Advice> {
+    let value = |mv| report.moves.iter().find(|entry| entry.mv == Action::Slide(mv))?.value;
+    let Action::Slide(best) = report.best else { return None };
+    Some(Advice { best, values: Move::ALL.map(value), nodes: report.nodes, depth: report.depth })
+}

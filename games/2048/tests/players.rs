@@ -1,0 +1,137 @@
+//! The players, and the heuristic behind two of them.
+
+#![cfg(feature = "arena")]
+
+use bitply_2048::reference::Grid;
+use bitply_2048::{Board, Game2048, Heuristic, Move, Player};
+use bitply_arena::{Run, SoloGame};
+use bitply_core::simd::Isa;
+use bitply_core::{Rng, Symmetry};
+use common::random_board;
+
+mod common;
+
+const EVERY_KIND: [&str; 8] = [
+    "random",
+    "greedy",
+    "montecarlo:playouts=16,horizon=20",
+    "mcts:sims=100",
+    "mcts:sims=8,leaf=random,playouts=70,horizon=8",
+    "mcts:sims=10,leaf=guided",
+    "mcts:sims=40,threads=2,memory=0.2",
+    "expectimax:depth=2",
+];
+
+fn player(spec: &str) -> Player {
+    Player::new(&spec.parse().unwrap(), Isa::best()).unwrap()
+}
+
+/// Expectimax by the book, on the reference's rules.
+fn plain_value(grid: Grid, mv: Move, depth: u32) -> Option<f64> {
+    let worth = |grid: Grid| f64::from(Heuristic::new().value(Board::from_tiles(grid.0).unwrap()));
+    let (after, score, _) = Some(grid.slide(mv)).filter(|slide| slide.0 != grid)?;
+    if depth == 1 {
+        return Some(f64::from(score) + worth(after));
+    }
+    let empty: Vec<usize> = (0..16).filter(|cell| after.0[cell / 4][cell % 4] == 0).collect();
+    let mut mean = f64::from(score);
+    for (cell, (tile, share)) in empty.iter().flat_map(|cell| [(cell, (2, 0.9)), (cell, (4, 0.1))]) {
+        let mut next = after;
+        next.0[cell / 4][cell % 4] = tile;
+        let best = Move::ALL.into_iter().filter_map(|reply| plain_value(next, reply, depth - 1)).reduce(f64::max);
+        mean += best.unwrap_or_else(|| worth(next) - Heuristic::LOSS) * share / empty.len() as f64;
+    }
+    Some(mean)
+}
+
+#[test]
+fn expectimax_agrees_with_the_plain_version() {
+    let rng = &mut Rng::new(1);
+    for (depth, boards) in [(1, 300), (2, 300), (3, 30)] {
+        let mut search = player(&format!("expectimax:depth={depth},cutoff=0"));
+        // Three merges in a row must still leave a tile that `from_tiles` takes.
+        let small_enough = |board: &Board| board.largest_tile() <= 131_072 >> depth;
+        for board in std::iter::repeat_with(|| random_board(rng)).filter(small_enough).take(boards).collect::<Vec<_>>()
+        {
+            let values = search.advise(board, rng).map_or([None; 4], |advice| advice.values);
+            for (mv, value) in Move::ALL.into_iter().zip(values) {
+                let plain = plain_value(Grid(board.tiles()), mv, depth);
+                assert_eq!(value.is_some(), plain.is_some(), "{board} {mv}");
+                assert!(
+                    value.zip(plain).is_none_or(|(a, b)| (a - b).abs() < 1e-3),
+                    "{board} {mv}: {value:?} {plain:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_heuristic_is_symmetric() {
+    let (heuristic, rng) = (Heuristic::new(), &mut Rng::new(2));
+    for board in (0..2_000).map(|_| random_board(rng)) {
+        assert!(Symmetry::ALL.iter().all(|&turn| heuristic.value(board.transformed(turn)) == heuristic.value(board)));
+    }
+}
+
+#[test]
+fn every_player_picks_a_legal_move_on_any_board_without_allocating() {
+    let rng = &mut Rng::new(3);
+    for spec in EVERY_KIND {
+        let mut player = player(spec);
+        let counted = allocation_counter::measure(|| {
+            for _ in 0..300 {
+                let board = random_board(rng);
+                let best = player.advise(board, rng).map(|advice| advice.best);
+                assert!(best.map_or(board.is_over(), |best| board.slide(best).moved), "{spec} {board}");
+            }
+        });
+        assert!(counted.count_total == 0 || spec.contains("threads"), "{spec}");
+    }
+}
+
+#[test]
+fn searches_tell_the_largest_tiles_apart() {
+    // Were they all taken for 32,768, the top row would seem to merge, and left would be legal.
+    let board = "131072,65536,32768,16384/1024,2048,4096,8192/512,256,128,64/8,16,32,0".parse().unwrap();
+    for spec in ["expectimax:depth=3", "mcts:sims=300", "montecarlo"] {
+        let advice = player(spec).advise(board, &mut Rng::new(4)).unwrap();
+        assert_eq!(advice.values.map(|value| value.is_some()), [false, true, false, true], "{spec}");
+    }
+}
+
+#[test]
+fn greedy_takes_the_most_points() {
+    let board = "2,2,0,0/8,0,0,0/8,0,0,0/4,0,0,0".parse().unwrap();
+    let advice = player("greedy").advise(board, &mut Rng::new(5)).unwrap();
+    assert_eq!(advice.values, [Some(4.0), Some(4.0), Some(16.0), Some(16.0)]);
+    assert!(matches!(advice.best, Move::Up | Move::Down));
+}
+
+#[test]
+fn games_are_the_same_at_every_instruction_set_and_thread_count() {
+    let play = |isa, threads| {
+        let mut run = Run::new(EVERY_KIND.map(|spec| spec.parse().unwrap()).into(), 3);
+        run.threads = threads;
+        let results = run.play(&Game2048::new(isa), &()).unwrap();
+        (0..EVERY_KIND.len()).flat_map(|player| results.of(player).map(|game| *game.1)).collect::<Vec<_>>()
+    };
+    let portable = play(Isa::SCALAR, 1);
+    assert_eq!(portable.len(), 3 * EVERY_KIND.len());
+    assert!(Isa::available().all(|isa| play(isa, 3) == portable));
+}
+
+#[test]
+fn thinking_pays() {
+    let game = Game2048::default();
+    let mean = |spec: &str, games: u64| {
+        let mut player = player(spec);
+        (0..games).map(|number| u64::from(game.play(&mut player, 6, number, &()).unwrap().score)).sum::<u64>() / games
+    };
+    assert!((1_000..1_200).contains(&mean("random", 1_000)));
+    assert!(mean("greedy", 200) > 1_500);
+    assert!(mean("montecarlo:playouts=32", 4) > 10_000);
+    assert!(mean("mcts:sims=200", 4) > 15_000);
+    assert!(mean("mcts:sims=12,leaf=random,playouts=64", 4) > 10_000);
+    assert!(mean("expectimax:depth=2", 20) > 30_000);
+}

@@ -1,0 +1,69 @@
+//! `bitply 2048`.
+
+mod analyse;
+mod playouts;
+mod run;
+mod standings;
+mod yardstick;
+
+use crate::Status;
+use crate::options::Options;
+use anyhow::{Context, ensure};
+use bitply::arena::bench::Ladder;
+use bitply::game2048::{self, Board};
+use std::io::{self, Read};
+use std::path::Path;
+
+const BOARD_HELP: &str = "Rows of tile values from the top, as in 2,0,0,0/0,4,0,0/0,0,0,0/0,0,0,0, or - for stdin";
+const PLAYER_HELP: &str = "\
+Players, written NAME or NAME:KEY=VALUE,...:
+  random
+  greedy       the most points now
+  montecarlo   ms, playouts, horizon
+  mcts         ms, sims, leaf, playouts, horizon, epsilon, backup, c, scale, reuse, lazy, transpositions, threads, memory
+  expectimax   ms, depth, cutoff, memory
+
+ms is the time for one move, as in expectimax:ms=1.";
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    /// Play the same seeded games with each player, and compare them
+    #[command(after_help = PLAYER_HELP)]
+    Run(run::Args),
+    /// Play uniformly random games on the vector kernels
+    Playouts(playouts::Args),
+    /// Slide a board once, with no new tile. Exits 1 if nothing moves
+    Move(analyse::MoveArgs),
+    /// Show a player's move and each move's value. Exits 1 if the game is over
+    #[command(after_help = PLAYER_HELP)]
+    Best(analyse::BestArgs),
+}
+
+impl Verb {
+    pub fn run(self, options: &Options) -> anyhow::Result<Status> {
+        match self {
+            Self::Run(args) => run::run(args, options),
+            Self::Playouts(args) => playouts::run(&args, options),
+            Self::Move(args) => analyse::slide(&args, options),
+            Self::Best(args) => analyse::best(&args, options),
+        }
+    }
+}
+
+pub fn ladders(yardstick: Option<&Path>, options: &Options) -> anyhow::Result<Vec<Ladder>> {
+    // First, so that a wrong path fails at once.
+    let race = yardstick.map(|program| yardstick::race(program, options)).transpose()?;
+    let mut ladders = game2048::ladders(options.simd, options.seed)?;
+    ladders.extend(race);
+    Ok(ladders)
+}
+
+fn read_board(argument: &str) -> anyhow::Result<Board> {
+    const MOST_BYTES: u64 = 65_536;
+    if argument != "-" {
+        return argument.parse().context("bad board");
+    }
+    let text = io::read_to_string(io::stdin().take(MOST_BYTES + 1)).context("cannot read the board from stdin")?;
+    ensure!(text.len() as u64 <= MOST_BYTES, "bad board on stdin: it is longer than {MOST_BYTES} bytes");
+    text.parse().context("bad board on stdin")
+}

@@ -1,0 +1,63 @@
+//! `2048 run`.
+
+use super::standings::Standings;
+use crate::Status;
+use crate::options::{self, Options};
+use crate::output::{print, to_stdout};
+use crate::progress::{self, Progress};
+use anyhow::ensure;
+use bitply::arena::{Run, check_writable, write_atomically};
+use bitply::game2048::Game2048;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// One or more players, in one flag or in several
+    #[arg(long = "player", short, value_name = "PLAYER", required = true, num_args = 1..)]
+    players: Vec<String>,
+    /// How many games each player plays
+    #[arg(long, short, value_name = "N", default_value = "100", value_parser = options::games, allow_negative_numbers = true)]
+    games: u64,
+    /// Append a line for each finished game. The same command resumes the file
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Export every game as CSV: to FILE, or with none to stdout in place of the tables
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    csv: Option<PathBuf>,
+}
+
+pub fn run(args: Args, options: &Options) -> anyhow::Result<Status> {
+    let is_stdout = |path: &Path| path == Path::new("-");
+    let csv_to_stdout = args.csv.as_deref().is_some_and(is_stdout);
+    let csv_file = args.csv.as_deref().filter(|_| !csv_to_stdout);
+    ensure!(!(csv_to_stdout && options.json), "--json and --csv cannot share stdout; give --csv a file");
+    ensure!(!args.out.as_deref().is_some_and(is_stdout), "--out needs a file to resume from; for stdout, use --csv");
+    if let Some(csv) = csv_file {
+        check_writable(csv)?;
+        let is_out = args.out.as_deref().is_some_and(|out| resolved(out) == resolved(csv));
+        ensure!(!is_out, "--csv would replace the result file {}; give it another name", csv.display());
+    }
+
+    let mut run = Run::new(args.players.iter().map(|text| text.parse()).collect::<Result<_, _>>()?, args.games);
+    (run.seed, run.threads, run.out) = (options.seed, options.threads(), args.out);
+    let results = run.play(&Game2048::new(options.simd), &Progress::start()?)?;
+
+    let standings = Standings::of(&results);
+    if csv_to_stdout {
+        to_stdout(|out| results.write_csv(out))?;
+    } else if options.json {
+        standings.json().try_for_each(print)?;
+    } else {
+        standings.tables().into_iter().try_for_each(print)?;
+    }
+    if let Some(csv) = csv_file {
+        write_atomically(csv, |out| results.write_csv(out))?;
+    }
+    Ok(progress::status(results.is_complete()))
+}
+
+/// A path with its links followed, whether or not the file exists yet.
+fn resolved(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+}

@@ -1,0 +1,54 @@
+//! The `bitply` command line.
+
+mod bench;
+mod game2048;
+mod options;
+mod output;
+mod progress;
+
+use clap::{Parser, Subcommand};
+use options::Options;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// Bitboards, vector kernels and search for game-playing programs.
+#[derive(Parser)]
+#[command(name = "bitply", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play, compare and analyse games of 2048
+    #[command(name = "2048", subcommand)]
+    Game2048(game2048::Verb),
+    /// Time every rung of every ladder on one thread, and check that they agree
+    Bench(bench::Args),
+}
+
+/// How a command ended, as its exit code.
+#[derive(Clone, Copy)]
+enum Status {
+    Done = 0,
+    No = 1,
+    BadInput = 2,
+    Interrupted = 130,
+}
+
+fn main() -> ExitCode {
+    let Cli { command, options } = Cli::parse();
+    let outcome = match command {
+        Command::Game2048(verb) => verb.run(&options),
+        Command::Bench(args) => bench::run(&args, &options),
+    };
+    let status = outcome.unwrap_or_else(|error| {
+        // If stderr is closed too, the exit code is all that is left to say it with.
+        _ = writeln!(io::stderr(), "error: {error:#}");
+        Status::BadInput
+    });
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,39 @@
+//! The flags that mean the same in every command.
+
+use bitply::core::simd::Isa;
+use std::num::NonZero;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Options {
+    /// One seed gives one result, unless a player is limited by time
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Threads to spread games over [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The instruction set: auto, avx512, avx2, neon or scalar
+    #[arg(long, global = true, value_name = "SET", default_value = "auto")]
+    pub simd: Isa,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+impl Options {
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get).min(1024), usize::from)
+    }
+}
+
+/// Parses `--games`, which may be written as 1000000, 1_000_000 or 1,000,000.
+pub fn games(text: &str) -> Result<u64, String> {
+    const MOST: u64 = 1_000_000_000_000_000;
+    let is_in_thousands = text.split([',', '_']).skip(1).all(|group| group.len() == 3);
+    let digits = if is_in_thousands { text.replace([',', '_'], "") } else { String::new() };
+    match digits.parse() {
+        Ok(0) => Err("zero games give no result; ask for at least 1".to_owned()),
+        Ok(games @ ..=MOST) => Ok(games),
+        _ => Err(format!("the number of games must be a whole number from 1 to {MOST}")),
+    }
+}

@@ -1,0 +1,60 @@
+//! Standard output: tables and numbers for people, and a closed pipe that is no error.
+
+use anyhow::Context;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    let mut stdout = io::stdout().lock();
+    match write(&mut stdout).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.context("cannot write to standard output"),
+    }
+}
+
+pub fn print(text: impl Display) -> anyhow::Result<()> {
+    to_stdout(|out| writeln!(out, "{text}"))
+}
+
+/// Lines up rows of cells: the first column to the left, the others to the right.
+pub fn table(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
+    let pad = |(column, cell): (usize, &String)| match (column, width(column).unwrap_or(0)) {
+        (0, width) => format!("{cell:width$}"),
+        (_, width) => format!("  {cell:>width$}"),
+    };
+    let line = |row: &Vec<String>| row.iter().enumerate().map(pad).collect::<String>().trim_end().to_owned();
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A row of a table, from anything that can be shown.
+macro_rules! row {
+    ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
+}
+pub(crate) use row;
+
+/// A number with commas between its thousands.
+pub fn grouped(value: f64, decimals: usize) -> String {
+    let mut text = format!("{value:.decimals$}");
+    let first_digit = usize::from(text.starts_with('-'));
+    let mut place = text.find('.').unwrap_or(text.len());
+    while place > first_digit + 3 {
+        place -= 3;
+        text.insert(place, ',');
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_are_grouped() {
+        let cases = [(0.0, 0), (999.6, 0), (-123.0, 0), (-1234.5, 1), (1234567.0, 2)];
+        assert_eq!(
+            cases.map(|(value, decimals)| grouped(value, decimals)),
+            ["0", "1,000", "-123", "-1,234.5", "1,234,567.00"]
+        );
+    }
+}

@@ -1,0 +1,54 @@
+//! Long work in a terminal: a progress bar on stderr, and Ctrl-C.
+
+use crate::Status;
+use bitply::arena::Watcher;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// The bar shows only on a terminal, and is cleared when this is dropped.
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    /// From now on a first Ctrl-C stops the work in good order, and a second ends the process.
+    pub fn start() -> anyhow::Result<Self> {
+        ctrlc::set_handler(|| {
+            if INTERRUPTED.swap(true, Relaxed) {
+                std::process::exit(Status::Interrupted as i32);
+            }
+        })?;
+        let style =
+            ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {elapsed}, about {eta} left")?;
+        Ok(Self(ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)))
+    }
+}
+
+impl Watcher for Progress {
+    fn progress(&self, done: u64, total: u64) {
+        self.0.set_position(done);
+        if self.0.length().is_none() {
+            // Games that came from a file say nothing about the speed.
+            self.0.set_length(total);
+            self.0.reset_eta();
+            if !self.0.is_hidden() {
+                self.0.enable_steady_tick(Duration::from_millis(250));
+            }
+        }
+    }
+
+    fn should_stop(&self) -> bool {
+        INTERRUPTED.load(Relaxed)
+    }
+}
+
+/// The status of work that was or was not finished. An interruption is also said on stderr.
+pub fn status(is_complete: bool) -> Status {
+    if is_complete {
+        return Status::Done;
+    }
+    _ = writeln!(io::stderr(), "interrupted: only the finished games are counted");
+    Status::Interrupted
+}

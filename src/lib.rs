@@ -1,0 +1,22 @@
+//! Bitboards, vector kernels and search for game-playing programs.
+//!
+//! This crate gathers the others under one name.
+//!
+//! ```
+//! use bitply::core::{Rng, simd::Isa};
+//! use bitply::game2048::{Board, Player};
+//!
+//! let mut player = Player::new(&"expectimax:depth=2".parse()?, Isa::best())?;
+//! let mut rng = Rng::new(1);
+//! let mut board = Board::new_game(&mut rng);
+//! while let Some(advice) = player.advise(board, &mut rng) {
+//!     board = board.play(advice.best, &mut rng).board;
+//! }
+//! assert!(board.is_over() && board.largest_tile() >= 512);
+//! # Ok::<(), bitply::arena::PlayerError>(())
+//! ```
+
+pub use bitply_2048 as game2048;
+pub use bitply_arena as arena;
+pub use bitply_core as core;
+pub use bitply_search as search;

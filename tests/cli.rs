@@ -1,0 +1,200 @@
+//! The `bitply` program, as a user runs it.
+
+#![cfg(feature = "cli")]
+
+use serde_json::{Value, json};
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Child, Command, Output, Stdio};
+use std::time::Duration;
+
+const BOARD: &str = "2,2,2,2/0,0,0,0/0,0,0,0/0,0,0,0";
+const FINISHED: &str = "2,4,2,4/4,2,4,2/2,4,2,4/4,2,4,2";
+
+fn start(folder: &Path, arguments: &str) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bitply"));
+    command.current_dir(folder).args(arguments.split(' '));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn finish(child: Child) -> (i32, String, String) {
+    let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
+    (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
+}
+
+/// The exit code, stdout and stderr of a command in an empty folder.
+fn bitply(arguments: &str) -> (i32, String, String) {
+    let folder = tempfile::tempdir().unwrap();
+    finish(start(folder.path(), arguments))
+}
+
+fn objects(arguments: &str, expected_code: i32) -> Vec<Value> {
+    let (code, stdout, stderr) = bitply(&format!("{arguments} --json"));
+    assert_eq!((code, stderr.as_str()), (expected_code, ""));
+    stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn wait_for_lines(path: &Path, lines: usize) {
+    let has_them = || fs::read_to_string(path).is_ok_and(|text| text.lines().count() >= lines);
+    for _ in (0..60_000).take_while(|_| !has_them()) {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    assert!(has_them());
+}
+
+#[test]
+fn move_prints_the_slide_and_says_no_to_an_illegal_one() {
+    let slid = json!({ "board": "4,4,0,0/0,0,0,0/0,0,0,0/0,0,0,0", "score": 8, "moved": true, "merges": 2 });
+    assert_eq!(objects(&format!("2048 move {BOARD} left"), 0), [slid]);
+    let stuck = json!({ "board": BOARD, "score": 0, "moved": false, "merges": 0 });
+    assert_eq!(objects(&format!("2048 move {BOARD} up"), 1), [stuck]);
+}
+
+#[test]
+fn a_board_may_come_from_stdin() {
+    let mut child = start(Path::new("."), "2048 move - right");
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all("\u{feff}2 2 2 2\r\n. . . .\r\n0 0 0 0 \r\n0 0 0 0\r\n\r\n".as_bytes())
+        .unwrap();
+    assert_eq!(finish(child), bitply(&format!("2048 move {BOARD} right")));
+}
+
+#[test]
+fn best_gives_the_move_and_the_values() {
+    let advice = &objects(&format!("2048 best {BOARD} --player greedy"), 0)[0];
+    assert!(advice["move"] == "left" || advice["move"] == "right");
+    assert_eq!(advice["values"], json!({ "left": 8.0, "right": 8.0, "up": null, "down": 0.0 }));
+    assert_eq!(objects(&format!("2048 best {FINISHED} --player mcts:ms=1"), 1)[0]["move"], Value::Null);
+    assert!(bitply(&format!("2048 best {BOARD} --player expectimax:ms=1")).1.contains("illegal"));
+}
+
+#[test]
+fn playouts_depend_on_the_seed_alone() {
+    let means = |flags: &str| {
+        let object = objects(&format!("2048 playouts --games 200,000 {flags}"), 0).remove(0);
+        assert!(object["games"] == 200_000 && object["moves_per_second"].is_f64());
+        ["mean_moves", "mean_score"].map(|key| object[key].as_f64().unwrap())
+    };
+    let [moves, score] = means("--seed 1 --threads 1 --simd scalar");
+    assert!((moves - 118.4).abs() < 0.4 && (score - 1095.0).abs() < 6.0);
+    assert_eq!(means("--seed 1 --threads 3"), [moves, score]);
+    assert_ne!(means("--seed 2"), [moves, score]);
+    assert_eq!(means(&format!("--board {FINISHED}")), [0.0, 0.0]);
+    assert_eq!(means(&format!("--board {BOARD} --moves 3"))[0], 3.0);
+}
+
+#[test]
+fn run_sums_up_exactly_the_games_that_it_exports() {
+    let command = "2048 run --player random greedy --player random --games 101 --seed 3";
+    let (players, csv) = (objects(command, 0), bitply(&format!("{command} --csv")).1);
+    assert_eq!(csv.lines().next(), Some("player,seed,game,score,moves,largest_tile"));
+    let column = |player: usize, column: usize| -> Vec<f64> {
+        csv.lines()
+            .skip(1 + 101 * player)
+            .take(101)
+            .map(|row| row.split(',').nth(column).unwrap().parse().unwrap())
+            .collect()
+    };
+    let mean = |values: &[f64]| values.iter().sum::<f64>() / 101.0;
+    let is_near = |value: &Value, expected: f64| (value.as_f64().unwrap() - expected).abs() < 1e-6;
+    for (place, (summary, name)) in players.iter().zip(["random", "greedy", "random"]).enumerate() {
+        let mut scores = column(place, 3);
+        scores.sort_by(f64::total_cmp);
+        let variance = scores.iter().map(|score| (score - mean(&scores)).powi(2)).sum::<f64>() / 100.0;
+        assert!(summary["player"] == name && summary["games"] == 101 && summary["median_score"] == scores[50]);
+        assert!(is_near(&summary["mean_score"], mean(&scores)) && is_near(&summary["sd_score"], variance.sqrt()));
+        for tile in [2, 128, 256, 2048] {
+            let hits = column(place, 5).into_iter().filter(|&largest| largest >= tile.into()).count();
+            assert!(is_near(&summary["reached"][tile.to_string()], hits as f64 / 101.0));
+        }
+    }
+    assert!(is_near(&players[1]["differences"][0]["mean"], mean(&column(1, 3)) - mean(&column(0, 3))));
+    assert_eq!(players[2]["differences"][0]["interval"], json!([0.0, 0.0]), "the same player has the same games");
+    let tables = bitply(command).1;
+    assert!(tables.lines().any(|line| line.starts_with("greedy - random") && line.ends_with("better")), "{tables}");
+}
+
+#[test]
+fn a_killed_run_resumes_and_loses_and_doubles_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (plain, path) =
+        ("2048 run --player expectimax:depth=2 random --games 100 --json", folder.path().join("run.jsonl"));
+    let command = format!("{plain} --out run.jsonl --csv run.csv");
+    let mut child = start(folder.path(), &command);
+    wait_for_lines(&path, 6);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(finish(start(folder.path(), &command)), bitply(plain));
+    assert_eq!(fs::read_to_string(&path).unwrap().lines().count(), 201);
+    assert_eq!(fs::read_to_string(folder.path().join("run.csv")).unwrap().lines().count(), 201);
+
+    let (code, _, stderr) = finish(start(folder.path(), &format!("{command} --seed 1")));
+    assert!(code == 2 && stderr.contains("its seed is 0, not 1"), "{stderr}");
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_reports_the_finished_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let child = start(folder.path(), "2048 run --player expectimax:depth=2 --games 1000000 --out run.jsonl --json");
+    wait_for_lines(&folder.path().join("run.jsonl"), 3);
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    let (code, stdout, stderr) = finish(child);
+    let saved = fs::read_to_string(folder.path().join("run.jsonl")).unwrap().lines().count() - 1;
+    assert!(code == 130 && stderr.contains("interrupted"));
+    assert_eq!(serde_json::from_str::<Value>(&stdout).unwrap()["games"], saved);
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    for format in ["--csv", "--json"] {
+        let mut child = start(Path::new("."), &format!("2048 run --player random --games 20000 {format}"));
+        drop(child.stdout.take());
+        assert_eq!(finish(child), (0, String::new(), String::new()));
+    }
+}
+
+#[test]
+fn bad_input_names_its_cause_and_exits_2() {
+    let foreign = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };
+    for (arguments, cause) in [
+        ("2048 move 2,3,0,0/0,0,0,0/0,0,0,0/0,0,0,0 left", "row 1, column 2: the tile 3 is not a power of two"),
+        ("2048 playouts --board 2,0,0,0/0,0,0/0,0,0,0/0,0,0,0", "row 2 has the wrong length"),
+        (&format!("2048 move {BOARD} sideways"), "the moves are left, right, up, down"),
+        ("2048 run --player clever", "the known ones are random, greedy, montecarlo, mcts, expectimax"),
+        ("2048 run --player expectimax:deep=3", "the keys of expectimax are ms, depth, cutoff, memory"),
+        ("2048 run --player random:ms=1", "random has no keys"),
+        ("2048 run --player mcts:ms=nan", "ms must be a number"),
+        ("2048 run --player mcts:memory=0", "memory is too small"),
+        ("2048 run --player random --games 0", "zero games"),
+        ("2048 playouts --games 0", "zero games"),
+        ("2048 playouts --games -5", "must be a whole number"),
+        ("2048 playouts --games 1,5", "must be a whole number"),
+        ("2048 run --player random --games 999999999999", "games must be from 1 to 100000000"),
+        ("2048 run --player random --out missing/run.jsonl", "cannot write missing/run.jsonl"),
+        ("2048 run --player random --out .", "cannot write ."),
+        ("2048 run --player expectimax:ms=1000 --csv missing/run.csv", "cannot write missing/run.csv"),
+        ("2048 run --player random --out run --csv ./run", "would replace the result file"),
+        ("2048 playouts --threads 0", "--threads"),
+        (&format!("2048 playouts --simd {foreign}"), "this CPU lacks"),
+        ("bench chess", "2048"),
+        ("bench --yardstick missing/program", "cannot race missing/program"),
+    ] {
+        let (code, stdout, stderr) = bitply(arguments);
+        assert!(code == 2 && stdout.is_empty() && stderr.contains(cause), "{arguments}: {code} {stderr}");
+    }
+}
+
+#[test]
+fn every_rung_of_the_benchmark_agrees_and_the_fingerprint_holds() {
+    let rungs = objects("bench 2048", 0);
+    assert!(rungs.iter().all(|rung| rung["disagreement"].is_null()));
+    let named = |ladder: &str| rungs.iter().filter(|rung| rung["ladder"] == ladder).collect::<Vec<_>>();
+    assert_eq!(named("playouts").len(), 2 + bitply::core::simd::Isa::available().count());
+    // A change of speed keeps this number. A change of strength alters it, and is judged by a run.
+    assert_eq!(named("fingerprint")[0]["nodes"], 0);
+}
