@@ -169,6 +169,7 @@ fn bad_input_names_its_cause_and_exits_2() {
         ("2048 run --player expectimax:deep=3", "the keys of expectimax are ms, depth, cutoff, memory"),
         ("2048 run --player random:ms=1", "random has no keys"),
         ("2048 run --player mcts:ms=nan", "ms must be a number"),
+        ("2048 run --player mcts:leaf=heuristic,playouts=8", "playouts and horizon need leaf=random"),
         ("2048 run --player mcts:memory=0", "memory is too small"),
         ("2048 run --player random --games 0", "zero games"),
         ("2048 playouts --games 0", "zero games"),
@@ -196,5 +197,5 @@ fn every_rung_of_the_benchmark_agrees_and_the_fingerprint_holds() {
     let named = |ladder: &str| rungs.iter().filter(|rung| rung["ladder"] == ladder).collect::<Vec<_>>();
     assert_eq!(named("playouts").len(), 2 + bitply::core::simd::Isa::available().count());
     // A change of speed keeps this number. A change of strength alters it, and is judged by a run.
-    assert_eq!(named("fingerprint")[0]["nodes"], 0);
+    assert_eq!(named("fingerprint")[0]["nodes"], 5_502_063);
 }

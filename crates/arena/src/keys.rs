@@ -50,10 +50,14 @@ impl<'a> Keys<'a> {
         self.known.push(key);
         let text = self.spec.values.get(key)?;
         let value = parse(text);
-        if value.is_none() && self.error.is_none() {
-            self.error = Some(self.spec.error(format!("{key} must be {expected}, not {text:?}")));
+        if value.is_none() {
+            self.refuse(format!("{key} must be {expected}, not {text:?}"));
         }
         value
+    }
+
+    fn refuse(&mut self, cause: String) {
+        self.error.get_or_insert_with(|| self.spec.error(cause));
     }
 
     /// A whole number, if the key is given.
@@ -110,7 +114,9 @@ impl<'a> Keys<'a> {
 
     /// The keys of expectimax, laid over a game's defaults.
     pub fn expectimax(&mut self, mut config: ExpectimaxConfig) -> ExpectimaxConfig {
-        config.cutoff = self.number("cutoff", 0.0..=1.0).unwrap_or(config.cutoff);
+        if let Some(cutoff) = self.number("cutoff", 0.0..=1.0) {
+            (config.cutoff, config.cutoff_decay) = (cutoff, 1.0);
+        }
         config.memory = self.memory(config.memory);
         config
     }
@@ -124,7 +130,20 @@ impl<'a> Keys<'a> {
     /// The keys of MCTS, laid over a game's defaults for the kind of leaf that they ask for.
     pub fn mcts(&mut self, default_leaf: Leaf, defaults: impl FnOnce(Leaf) -> MctsConfig) -> MctsConfig {
         let leaves = [("random", Leaf::Random), ("guided", Leaf::Guided), ("heuristic", Leaf::Heuristic)];
-        let mut config = defaults(self.choice("leaf", &leaves).unwrap_or(default_leaf));
+        // A key that only some leaves have asks for such a leaf, and is never ignored.
+        let is_given = |key: &str| self.spec.values.contains_key(key);
+        let (wants_guide, wants_playouts) = (is_given("epsilon"), is_given("playouts") || is_given("horizon"));
+        let leaf = self.choice("leaf", &leaves).unwrap_or(match default_leaf {
+            _ if wants_guide => Leaf::Guided,
+            Leaf::Heuristic if wants_playouts => Leaf::Random,
+            leaf => leaf,
+        });
+        if wants_guide && leaf != Leaf::Guided {
+            self.refuse("epsilon needs leaf=guided".to_owned());
+        } else if wants_playouts && leaf == Leaf::Heuristic {
+            self.refuse("playouts and horizon need leaf=random or leaf=guided".to_owned());
+        }
+        let mut config = defaults(leaf);
         config.playouts = self.count("playouts", 1..=65_536).unwrap_or(config.playouts);
         config.horizon = self.horizon(config.horizon);
         config.epsilon = self.number("epsilon", 0.0..=1.0).unwrap_or(config.epsilon);

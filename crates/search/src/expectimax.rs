@@ -18,13 +18,16 @@ const NODES_BETWEEN_CLOCK_READS: u64 = 1024;
 pub struct ExpectimaxConfig {
     /// A line whose probability is below this is evaluated after its next move. 0 cuts nothing.
     pub cutoff: f64,
+    /// Each depth after the first multiplies the cut-off by this. A fixed cut-off, at 1, bounds the
+    /// tree, so that past some point more time buys nothing.
+    pub cutoff_decay: f64,
     /// The most bytes for the transposition table. 0 turns it off.
     pub memory: usize,
 }
 
 impl Default for ExpectimaxConfig {
     fn default() -> Self {
-        Self { cutoff: 0.0, memory: DEFAULT_MEMORY }
+        Self { cutoff: 0.0, cutoff_decay: 1.0, memory: DEFAULT_MEMORY }
     }
 }
 
@@ -43,10 +46,12 @@ impl<G: Game, E: Evaluator<G>> Expectimax<G, E> {
     /// Takes the memory that all later searches use.
     pub fn new(game: G, evaluator: E, config: ExpectimaxConfig) -> Result<Self, ConfigError> {
         require((0.0..=1.0).contains(&config.cutoff), "cutoff must be from 0 to 1")?;
+        require((0.0..=1.0).contains(&config.cutoff_decay), "cutoff_decay must be from 0 to 1")?;
         let lists = 2 * G::MAX_MOVES * size_of::<MoveValue<G::Move>>();
         let state = State {
             evaluator,
             table: Table::new(config.memory.saturating_sub(lists))?,
+            config,
             cutoff: config.cutoff,
             deadline: Deadline::NEVER,
             nodes: 0,
@@ -74,8 +79,7 @@ impl<G: Game, E: Evaluator<G>> Expectimax<G, E> {
 
         let mut finished_depth = 0;
         for depth in 1..=budget.max_count().min(MAX_DEPTH.into()) as u32 {
-            // The first pass always finishes, so that there is a move to report.
-            state.begin_pass(if depth == 1 { Deadline::NEVER } else { deadline });
+            state.begin_pass(depth, deadline);
             for entry in &mut self.under_way {
                 let before = state.nodes;
                 entry.value = Some(state.move_value(game, position, entry.mv, depth, 1.0)[player]);
@@ -99,6 +103,8 @@ impl<G: Game, E: Evaluator<G>> Expectimax<G, E> {
 struct State<G: Game, E> {
     evaluator: E,
     table: Table<G::Values>,
+    config: ExpectimaxConfig,
+    /// The cut-off of this pass.
     cutoff: f64,
     deadline: Deadline,
     nodes: u64,
@@ -110,9 +116,10 @@ struct State<G: Game, E> {
 }
 
 impl<G: Game, E: Evaluator<G>> State<G, E> {
-    fn begin_pass(&mut self, deadline: Deadline) {
-        // Passes grow about tenfold, and a sparse table loses fewer entries.
-        self.table.restart(self.stored.saturating_mul(32).max(256), Values::ZERO);
+    fn begin_pass(&mut self, depth: u32, deadline: Deadline) {
+        self.cutoff = if depth == 1 { self.config.cutoff } else { self.cutoff * self.config.cutoff_decay };
+        // Passes grow up to tenfold, and a sparse table loses fewer entries.
+        self.table.restart(self.stored.saturating_mul(16).max(256), Values::ZERO, deadline);
         (self.deadline, self.stored, self.met_horizon) = (deadline, 0, false);
     }
 
@@ -121,10 +128,10 @@ impl<G: Game, E: Evaluator<G>> State<G, E> {
         depth == 1 || probability < self.cutoff
     }
 
-    /// A line ends in an estimate. Unless the cut-off ended it, a deeper pass would take it further.
+    /// A line ends in an estimate. Unless a fixed cut-off ended it, a deeper pass would take it further.
     #[inline(always)]
     fn note_estimate(&mut self, probability: f64) {
-        self.met_horizon |= probability >= self.cutoff;
+        self.met_horizon |= probability >= self.cutoff || self.config.cutoff_decay < 1.0;
     }
 
     /// The value of a player's move, which uses up one of `depth`.
@@ -145,7 +152,8 @@ impl<G: Game, E: Evaluator<G>> State<G, E> {
         value.plus(reward, 1.0)
     }
 
-    /// Lines meet again after the players' moves, so the table is asked only there.
+    /// Lines meet again after the players' moves, so the table is asked only there. The first pass
+    /// never gets here, so it always finishes and there is a move to report.
     #[inline(never)]
     fn remembered_value(&mut self, game: &G, position: &G::Position, depth: u32, probability: f64) -> G::Values {
         if self.nodes >= self.next_clock_read {

@@ -1,6 +1,7 @@
 //! A transposition table that is emptied in constant time and uses only as much memory as helps.
 
 use crate::ConfigError;
+use crate::budget::Deadline;
 use crate::config::reserve;
 use bitply_core::hash;
 
@@ -23,13 +24,15 @@ impl<T: Copy> Table<T> {
         Ok(Self { entries: reserve(bytes / size_of::<Entry<T>>())?, size: 0, salt: 0 })
     }
 
-    /// Forgets everything, and makes room for `wanted` entries or as many as fit.
-    pub(crate) fn restart(&mut self, wanted: usize, filler: T) {
+    /// Forgets everything, and makes room for `wanted` entries or as many as fit and time allows.
+    pub(crate) fn restart(&mut self, wanted: usize, filler: T, deadline: Deadline) {
         self.salt = hash::combine(self.salt, 1);
-        self.size = wanted.min(self.entries.capacity());
-        if self.entries.len() < self.size {
-            self.entries.resize(self.size, Entry { check: 0, value: filler });
+        let wanted = wanted.min(self.entries.capacity());
+        // Touching pages for the first time is slow enough to overrun a short limit.
+        while self.entries.len() < wanted && !deadline.has_passed() {
+            self.entries.resize(wanted.min(self.entries.len() + 1024), Entry { check: 0, value: filler });
         }
+        self.size = wanted.min(self.entries.len());
     }
 
     #[inline]

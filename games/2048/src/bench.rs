@@ -1,7 +1,7 @@
 //! The benchmark ladders of 2048. All run on one thread.
 
 use crate::reference::Grid;
-use crate::{Board, Move, Player, Playouts, Totals};
+use crate::{Board, Move, Moves, Player, Playouts, Totals};
 use bitply_arena::PlayerError;
 use bitply_arena::bench::{Ladder, Rung, time};
 use bitply_core::Rng;
@@ -62,11 +62,16 @@ fn playouts(fastest: Isa, seed: u64) -> Ladder {
 
 fn table_playout(rng: &mut Rng) -> (u32, u32) {
     let (mut board, mut moves, mut score) = (Board::new_game(rng), 0, 0);
-    while let Some(mv) = board.legal_moves().choose(rng) {
-        let turn = board.play(mv, rng);
-        (board, moves, score) = (turn.board, moves + 1, score + turn.score);
+    loop {
+        // Four slides cost less than one mispredicted choice between them.
+        let slides =
+            [board.slide(Move::Left), board.slide(Move::Right), board.slide(Move::Up), board.slide(Move::Down)]
+                .map(|slide| (slide.board, slide.score));
+        let Some(mv) = Moves::new(slides.map(|(after, _)| after != board)).choose(rng) else { return (moves, score) };
+        let (after, points) = slides[mv as usize];
+        board = after.random_spawn(rng).map_or(after, |spawn| after.with(spawn));
+        (moves, score) = (moves + 1, score + points);
     }
-    (moves, score)
 }
 
 /// Every position of some random games, each slid in all four directions.
@@ -85,11 +90,13 @@ fn copy_and_move(seed: u64) -> Ladder {
     fn laps<B>(positions: &[B], slide: impl Fn(&B, Move) -> (B, u32)) -> (u64, f64) {
         time(|| {
             let mut points = 0;
-            for position in (0..LAPS).flat_map(|_| positions) {
-                for mv in Move::ALL {
-                    let (after, score) = slide(black_box(position), mv);
-                    black_box(after);
-                    points += u64::from(score);
+            for _ in 0..LAPS {
+                for position in positions {
+                    for mv in Move::ALL {
+                        let (after, score) = slide(black_box(position), mv);
+                        black_box(after);
+                        points += u64::from(score);
+                    }
                 }
             }
             points

@@ -1,6 +1,7 @@
 //! An estimate of a board: empty cells, merges in reach and monotonic lines.
 
 use crate::rows::{RowTable, SLIDES, packed, slide_line, tabulate, transposed};
+use crate::rules::CELLS;
 use crate::{Board, Game2048, Position};
 use bitply_search::Evaluator;
 use std::hint::select_unpredictable;
@@ -22,9 +23,9 @@ struct Weights {
 
 // Fitted by CMA-ES to the mean score of expectimax at depths 2 and 3.
 const EDGE: Weights =
-    Weights { empty: 2630.0, merge: 7280.0, disorder: (82700.0, 2.32), roughness: 1350.0, bulk: (32400.0, 2.09) };
+    Weights { empty: 5_570.0, merge: 7_300.0, disorder: (112_000.0, 2.23), roughness: 800.0, bulk: (27_900.0, 2.35) };
 const INNER: Weights =
-    Weights { empty: 856.0, merge: 11200.0, disorder: (118000.0, 2.43), roughness: 676.0, bulk: (34900.0, 2.03) };
+    Weights { empty: 732.0, merge: 9_980.0, disorder: (170_000.0, 2.65), roughness: 763.0, bulk: (37_900.0, 2.31) };
 
 impl Weights {
     fn table(&self) -> Box<RowTable<i32>> {
@@ -65,11 +66,9 @@ impl LineTables {
     fn new(weights: &Weights) -> Self {
         let worth = weights.table();
         let slid = tabulate(|line| {
-            let rows = SLIDES.each_ref().map(|table| table[usize::from(packed(line))]);
-            Slid {
-                cells: rows.map(|row| row.cells),
-                value: rows.map(|row| 4 * i32::from(row.points_over_four) + worth[usize::from(row.cells)]),
-            }
+            let row = usize::from(packed(line));
+            let cells = SLIDES.rows.each_ref().map(|table| table[row]);
+            Slid { cells, value: cells.map(|slid| SLIDES.points[row] as i32 + worth[usize::from(slid)]) }
         });
         Self { worth, slid }
     }
@@ -93,7 +92,7 @@ impl Default for Heuristic {
 
 impl Heuristic {
     /// What the end of the game takes off a board's value.
-    pub const LOSS: f64 = 9e6;
+    pub const LOSS: f64 = 6_000_000.0;
 
     /// The first one fills the tables that all of them share, which takes some milliseconds.
     pub fn new() -> Self {
@@ -139,6 +138,14 @@ impl Heuristic {
     }
 }
 
+/// Whether the board has a tile past 32,768, or two 32,768s that might make one.
+#[inline(always)]
+fn may_overflow(board: Board) -> bool {
+    let folded = board.low & board.low >> 2;
+    let fifteens = folded & folded >> 1 & CELLS;
+    (fifteens & fifteens.wrapping_sub(1)) | u64::from(board.high) != 0
+}
+
 /// Four bits a cell for a board past 32,768. Gaps between the exponents are closed from the top
 /// until the largest fits, which keeps the order of the tiles and which of them are equal.
 #[cold]
@@ -167,7 +174,7 @@ impl Evaluator<Game2048> for Heuristic {
     #[inline(always)]
     fn evaluate_best_move(&mut self, _: &Game2048, position: &Position) -> Option<([f64; 1], u32)> {
         let board = position.board();
-        if !board.fits_tables() {
+        if may_overflow(board) {
             return None;
         }
         // Rows and columns have the same weights, so a transposed board need not be turned back.

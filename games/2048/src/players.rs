@@ -71,7 +71,7 @@ impl Player {
             "expectimax" => {
                 let budget = keys.budget("depth", 255, Budget::count(3));
                 let mut defaults = ExpectimaxConfig::default();
-                defaults.cutoff = 0.001;
+                (defaults.cutoff, defaults.cutoff_decay) = (0.08, 1.0 / 3.0);
                 let search = Expectimax::new(game, Heuristic::new(), keys.expectimax(defaults));
                 search.map(|search| Kind::Expectimax(Box::new(search), budget))
             }
@@ -107,10 +107,10 @@ impl Player {
 fn mcts_defaults(leaf: Leaf) -> MctsConfig {
     let mut config = MctsConfig::default();
     config.leaf = leaf;
-    (config.backup, config.exploration) = (Backup::Best, 0.8);
+    (config.backup, config.transpositions) = (Backup::Best, true);
     match leaf {
-        Leaf::Random => (config.playouts, config.horizon, config.backup) = (128, Some(32), Backup::Mean),
-        Leaf::Guided => config.horizon = Some(2),
+        Leaf::Random => (config.playouts, config.backup) = (512, Backup::Mean),
+        Leaf::Guided => config.horizon = Some(4),
         _ => {}
     }
     config

@@ -6,6 +6,14 @@
 use crate::Move;
 use bitply_core::Rng;
 
+/// For each move, the cells of each line, starting at the edge that the tiles slide to.
+const LINES: [[[usize; 4]; 4]; 4] = [
+    [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11], [12, 13, 14, 15]],
+    [[3, 2, 1, 0], [7, 6, 5, 4], [11, 10, 9, 8], [15, 14, 13, 12]],
+    [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]],
+    [[12, 8, 4, 0], [13, 9, 5, 1], [14, 10, 6, 2], [15, 11, 7, 3]],
+];
+
 /// Tile values, rows from the top, with 0 for no tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Grid(pub [[u32; 4]; 4]);
@@ -22,28 +30,21 @@ impl Grid {
     /// The grid after a slide, the points gained and the number of merges.
     pub fn slide(&self, mv: Move) -> (Self, u32, u32) {
         let (mut after, mut score, mut merges) = (Self::default(), 0, 0);
-        for line in 0..4 {
-            let place = |from_edge: usize| match mv {
-                Move::Left => (line, from_edge),
-                Move::Right => (line, 3 - from_edge),
-                Move::Up => (from_edge, line),
-                Move::Down => (3 - from_edge, line),
-            };
+        let (tiles, slid) = (self.0.as_flattened(), after.0.as_flattened_mut());
+        for line in LINES[mv as usize] {
             let (mut filled, mut mergeable) = (0, 0);
-            for (y, x) in (0..4).map(place) {
-                let tile = self.0[y][x];
+            for cell in line {
+                let tile = tiles[cell];
                 if tile == 0 {
                     continue;
                 }
                 if tile == mergeable {
-                    let (y, x) = place(filled - 1);
-                    after.0[y][x] = 2 * tile;
+                    slid[line[filled - 1]] = 2 * tile;
                     score += 2 * tile;
                     merges += 1;
                     mergeable = 0;
                 } else {
-                    let (y, x) = place(filled);
-                    after.0[y][x] = tile;
+                    slid[line[filled]] = tile;
                     filled += 1;
                     mergeable = tile;
                 }

@@ -55,22 +55,23 @@ pub(crate) fn slide_line(line: [u8; 4]) -> ([u8; 4], u32) {
     (slid, points)
 }
 
-/// A row after a slide. It is wrong where two 32,768s merge, so those rows must not be looked up.
-#[derive(Clone, Copy)]
-#[repr(align(4))]
-pub(crate) struct SlidRow {
-    pub cells: u16,
-    /// Points come in fours.
-    pub points_over_four: u16,
+/// What a slide does to each row.
+pub(crate) struct Slides {
+    /// To the left and to the right. Wrong where two 32,768s merge: see [`OVERFLOW_POINTS`].
+    pub rows: [Box<RowTable<u16>>; 2],
+    /// The same, stood up as a board's first column, which saves transposing the result.
+    pub columns: [Box<RowTable<u64>>; 2],
+    /// The same either way.
+    pub points: Box<RowTable<u32>>,
 }
 
-/// The slides to the left and to the right.
-pub(crate) static SLIDES: LazyLock<[Box<RowTable<SlidRow>>; 2]> = LazyLock::new(|| {
-    [false, true].map(|to_the_right| {
-        let facing = |[a, b, c, d]: [u8; 4]| if to_the_right { [d, c, b, a] } else { [a, b, c, d] };
-        tabulate(|row| {
-            let (slid, points) = slide_line(facing(row));
-            SlidRow { cells: packed(facing(slid)), points_over_four: (points / 4) as u16 }
-        })
-    })
+/// A slide that scores less than this has made no tile too large for four bits.
+pub(crate) const OVERFLOW_POINTS: u32 = 65_536;
+
+pub(crate) static SLIDES: LazyLock<Slides> = LazyLock::new(|| {
+    let reversed = |[a, b, c, d]: [u8; 4]| [d, c, b, a];
+    let rows =
+        [tabulate(|row| packed(slide_line(row).0)), tabulate(|row| packed(reversed(slide_line(reversed(row)).0)))];
+    let columns = rows.each_ref().map(|rows| tabulate(|row| transposed(rows[usize::from(packed(row))].into())));
+    Slides { rows, columns, points: tabulate(|row| slide_line(row).1) }
 });

@@ -1,6 +1,6 @@
 //! The board and its moves.
 
-use crate::rows::{SLIDES, look_up, slide_line, transposed};
+use crate::rows::{OVERFLOW_POINTS, SLIDES, look_up, slide_line, transposed};
 use crate::{Move, Moves};
 use bitply_core::{Cell, Rng, Symmetry, hash};
 use std::array::from_fn;
@@ -155,28 +155,26 @@ impl Board {
     /// Slides the tiles, and adds none.
     #[inline(always)]
     pub fn slide(self, mv: Move) -> Slide {
-        let (board, score) = if self.fits_tables() { self.slide_by_tables(mv) } else { self.slide_by_cells(mv) };
+        let (mut board, mut score) = self.slide_by_tables(mv);
+        if self.high != 0 || score >= OVERFLOW_POINTS {
+            (board, score) = self.slide_by_cells(mv);
+        }
         Slide { board, score, merges: board.empty_count() - self.empty_count(), moved: board != self }
     }
 
-    /// Whether four bits a cell hold this board and the next: no 65,536, and at most one 32,768.
-    #[inline(always)]
-    pub(crate) fn fits_tables(self) -> bool {
-        let folded = self.low & self.low >> 2;
-        let fifteens = folded & folded >> 1 & CELLS;
-        (fifteens & fifteens.wrapping_sub(1)) | u64::from(self.high) == 0
-    }
-
+    /// Right only if four bits a cell hold both this board and the next.
     #[inline(always)]
     fn slide_by_tables(self, mv: Move) -> (Self, u32) {
-        let vertical = matches!(mv, Move::Up | Move::Down);
-        let turned = |cells| std::hint::select_unpredictable(vertical, transposed(cells), cells);
-        let (mut cells, mut points) = (0, 0);
-        for (row, y) in look_up(&SLIDES[mv as usize % 2], turned(self.low)).into_iter().zip(0..) {
-            cells |= u64::from(row.cells) << (16 * y);
-            points += u32::from(row.points_over_four);
-        }
-        (Self { low: turned(cells), high: 0 }, 4 * points)
+        let (slides, way) = (&*SLIDES, mv as usize % 2);
+        let (lines, low) = if matches!(mv, Move::Left | Move::Right) {
+            let [a, b, c, d] = look_up(&slides.rows[way], self.low).map(u64::from);
+            (self.low, a | b << 16 | c << 32 | d << 48)
+        } else {
+            let lines = transposed(self.low);
+            let [a, b, c, d] = look_up(&slides.columns[way], lines);
+            (lines, a | b << 4 | c << 8 | d << 12)
+        };
+        (Self { low, high: 0 }, look_up(&slides.points, lines).into_iter().sum())
     }
 
     #[cold]

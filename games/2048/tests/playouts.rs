@@ -92,6 +92,18 @@ fn moves_and_spawns_have_the_exact_distribution() {
 }
 
 #[test]
+fn new_games_start_with_two_uniform_tiles() {
+    let mut counts = HashMap::<Board, u64>::new();
+    Playouts::new(Isa::best()).limit(0).new_games(2_000_000, &mut Rng::new(8), |game| {
+        *counts.entry(game.board()).or_default() += 1;
+    });
+    let chance = |board: &Board| board.exponents().map(|exponent| [1.0, 0.9, 0.1][usize::from(exponent)]);
+    assert!(counts.len() == 120 * 4 && counts.keys().all(|board| board.empty_count() == 14));
+    let cells = counts.iter().map(|(board, &count)| (count, chance(board).iter().product::<f64>() / 120.0));
+    assert!(chi_square_is_small(cells, 2_000_000));
+}
+
+#[test]
 fn every_instruction_set_plays_the_same_games() {
     for boards in wide_and_narrow_boards(2_000) {
         for (count, limit) in [(1, u32::MAX), (65, 40), (513, 17), (2_000, 3), (2_000, u32::MAX)] {

@@ -70,6 +70,18 @@ fn the_table_and_the_cutoff_each_save_nodes() {
 }
 
 #[test]
+fn a_shrinking_cutoff_ends_in_the_exact_value() {
+    let game = Dice::<1> { rerolls: 3 };
+    let value = |cutoff_decay| {
+        let mut config = ExpectimaxConfig::default();
+        (config.cutoff, config.cutoff_decay) = (0.5, cutoff_decay);
+        let mut search = Expectimax::new(game, Shadow::new(), config).unwrap();
+        search.search(&game.after_rolling(1), Budget::count(TO_THE_END)).unwrap().moves[1].value.unwrap()
+    };
+    assert!((value(1.0) - 3.5).abs() < 1e-12 && (value(0.5) - 14.0 / 3.0).abs() < 1e-12);
+}
+
+#[test]
 fn running_out_of_time_reports_only_a_finished_depth() {
     let game = Dice::<3> { rerolls: 3 };
     let (position, mut search) = (game.after_rolling(2), searcher(game, 0.0, 0));

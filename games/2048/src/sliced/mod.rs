@@ -7,7 +7,7 @@ mod tally;
 
 pub use tally::Totals;
 
-use crate::{Board, Position};
+use crate::{Board, Position, Spawn};
 use bitply_core::simd::{Block, Isa};
 use bitply_core::{Rng, Symmetry};
 use lanes::{Lane, Lanes};
@@ -59,7 +59,7 @@ impl Playouts {
     }
 
     /// Stops each game after this many moves. The most is 8,191, which random play never nears:
-    /// its games last 118 moves on average, and hardly one in a billion passes 700.
+    /// its games last 118 moves on average.
     #[must_use]
     pub fn limit(self, moves: u32) -> Self {
         Self { limit: moves.min(Lanes::MAX_MOVES), ..self }
@@ -67,7 +67,7 @@ impl Playouts {
 
     /// Plays `count` games from random starts.
     pub fn new_games(self, count: u64, rng: &mut Rng, report: impl FnMut(Playout)) {
-        self.play(count, false, rng, |_, rng| Start::new(Board::new_game(rng)), report);
+        self.play(count, false, rng, |_, rng| Start::new_game(rng), report);
     }
 
     /// Plays `count` games from one board.
@@ -166,5 +166,20 @@ impl Start {
     #[inline(always)]
     fn new(board: Board) -> Self {
         Self { board, tally: tally(board) }
+    }
+
+    /// As [`Board::new_game`], but from one random word rather than four.
+    #[inline(always)]
+    fn new_game(rng: &mut Rng) -> Self {
+        let mut word = rng.next_u64();
+        let mut below = |bound: u8| {
+            let product = u128::from(word) * u128::from(bound);
+            word = product as u64;
+            (product >> 64) as u8
+        };
+        let first = below(16);
+        let spawn = |index, tenths| Spawn { index, is_four: tenths == 0 };
+        let tiles = [spawn(first, below(10)), spawn((first + 1 + below(15)) % 16, below(10))];
+        Self { board: tiles.into_iter().fold(Board::EMPTY, Board::with), tally: 2 * tally::OF_A_NEW_TILE }
     }
 }
