@@ -7,7 +7,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 const MAX_THREADS: u64 = 1024;
-/// Jobs quicker than this are taken and handed in by the handful, so threads seldom meet.
+/// Quick jobs are taken and handed in by the handful, so that threads seldom meet. No more than this
+/// much finished work is ever held back.
 const SHORT: Duration = Duration::from_millis(1);
 
 /// How a front end follows long work, and stops it. `()` does neither.
@@ -37,14 +38,24 @@ pub fn spread<T, W: FnMut(u64) -> Option<T>>(
     Error::check_count("threads", threads as u64, MAX_THREADS)?;
     let (next, failed, collect) = (AtomicU64::new(0), AtomicBool::new(false), Mutex::new(collect));
     let work = || {
-        let (mut worker, mut handful) = (make_worker()?, 1);
+        let (mut worker, mut handful, mut taken) = (make_worker()?, 1, 0..0);
         while !failed.load(Relaxed) {
-            let (first, started) = (next.fetch_add(handful, Relaxed), Instant::now());
-            let results: Vec<T> = (first..jobs.min(first + handful)).map_while(&mut worker).collect();
-            let was_last = (results.len() as u64) < handful;
-            handful = if started.elapsed() < SHORT { 2 * handful } else { handful.div_ceil(2) };
+            if taken.is_empty() {
+                let first = next.fetch_add(handful, Relaxed);
+                taken = first..first + handful;
+            }
+            let (started, mut results, mut is_done) = (Instant::now(), Vec::new(), false);
+            for job in taken.by_ref() {
+                let result = (job < jobs).then(|| worker(job)).flatten();
+                is_done = result.is_none();
+                results.extend(result);
+                if is_done || started.elapsed() >= SHORT {
+                    break;
+                }
+            }
+            handful = if started.elapsed() < SHORT { 2 * handful } else { 1 };
             collect.lock().expect("another thread panicked")(results)?;
-            if was_last {
+            if is_done {
                 break;
             }
         }

@@ -7,8 +7,10 @@ use crate::table::Table;
 use crate::{Budget, ConfigError, Evaluator, Game, MoveValue, Report, Turn, Values};
 use bitply_core::hash;
 
-/// No search goes deeper, which bounds the stack.
+/// No search goes deeper.
 const MAX_DEPTH: u32 = 255;
+/// Chance that follows chance uses up no depth, so even with no cut-off such a line ends here.
+const NEGLIGIBLE: f64 = 1e-15;
 /// Some microseconds of work: long enough to hide the cost of reading the clock.
 const NODES_BETWEEN_CLOCK_READS: u64 = 1024;
 
@@ -186,6 +188,10 @@ impl<G: Game, E: Evaluator<G>> State<G, E> {
         }
         match turn {
             Turn::Player(player) => self.best_value(game, position, player, depth, probability),
+            Turn::Chance if probability < self.cutoff || probability < NEGLIGIBLE => {
+                self.note_estimate(probability);
+                self.evaluator.evaluate(game, position)
+            }
             Turn::Chance => self.mean_value(game, position, depth, probability),
             Turn::Over => self.evaluator.evaluate_end(game, position),
         }

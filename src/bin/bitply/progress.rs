@@ -19,6 +19,7 @@ impl Progress {
             if INTERRUPTED.swap(true, Relaxed) {
                 std::process::exit(Status::Interrupted as i32);
             }
+            _ = writeln!(io::stderr(), "\nstopping after the moves under way; press Ctrl-C again to quit now");
         })?;
         let style =
             ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {elapsed}, about {eta} left")?;

@@ -18,6 +18,8 @@ pub(super) struct Node<G: Game> {
     pub range: (f32, f32),
     /// The edges that have been visited. They come first.
     pub tried: u32,
+    /// Whether the descent under way has passed through here.
+    pub is_on_path: bool,
     first_edge: u32,
     edge_count: u32,
 }
@@ -171,6 +173,7 @@ impl<G: Game> Tree<G> {
             visits: 0,
             range: (f32::INFINITY, f32::NEG_INFINITY),
             tried: 0,
+            is_on_path: false,
             first_edge: 0,
             edge_count: 0,
         });

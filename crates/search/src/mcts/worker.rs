@@ -8,7 +8,7 @@ use crate::config::reserve;
 use crate::{ConfigError, Evaluator, Game, MoveValue, Turn, Values};
 use bitply_core::Rng;
 
-/// A descent ends here at the latest. Merged transpositions can form cycles.
+/// A descent ends here at the latest.
 const MAX_PATH: usize = 512;
 
 /// One step of a descent.
@@ -71,11 +71,20 @@ impl<G: Game, E: Evaluator<G>> Worker<G, E> {
 
     fn simulate(&mut self, game: &G, rng: &mut Rng) {
         let (leaf, position) = self.descend(game, rng);
-        let value = self.valuer.value(game, &position, rng);
-        self.back_up(game, leaf, value);
+        let (sample, leaf_value) = match self.tree.nodes.get_mut(leaf as usize) {
+            // Merged transpositions can close a cycle, which is worth what its start is worth.
+            Some(node) if node.is_on_path => (node.value, Some(node.value)),
+            Some(node) => {
+                let sample = self.valuer.value(game, &position, rng);
+                add_sample(&mut node.value, &mut node.visits, sample);
+                (sample, Some(node.value))
+            }
+            None => (self.valuer.value(game, &position, rng), None),
+        };
+        self.back_up(game, sample, leaf_value);
     }
 
-    /// Walks down to a position that is new or final. Its node is `NONE` if the tree is full.
+    /// Walks down to a position that is new, final or a repetition. Its node is `NONE` if the tree is full.
     fn descend(&mut self, game: &G, rng: &mut Rng) -> (u32, G::Position) {
         let (mut node, mut position, mut depth) = (ROOT, self.tree.nodes[ROOT as usize].position, 0);
         while self.path.len() < MAX_PATH {
@@ -86,6 +95,7 @@ impl<G: Game, E: Evaluator<G>> Worker<G, E> {
             };
             let Some(edge) = edge else { break };
             let mv = self.tree.edges[edge].mv;
+            self.tree.nodes[node as usize].is_on_path = true;
             self.path.push(Step { node, edge, player, reward: game.reward(&position, mv) });
             self.valuer.evaluator.played(game, &position, mv);
             depth += u32::from(player.is_some());
@@ -98,7 +108,7 @@ impl<G: Game, E: Evaluator<G>> Worker<G, E> {
             }
             let Some(child) = self.tree.nodes.get(node as usize) else { break };
             position = child.position;
-            if child.visits == 0 {
+            if child.visits == 0 || child.is_on_path {
                 break;
             }
         }
@@ -141,17 +151,14 @@ impl<G: Game, E: Evaluator<G>> Worker<G, E> {
         self.tree.edge_for(node, game.random_move(position, rng)?)
     }
 
-    fn back_up(&mut self, game: &G, leaf: u32, mut sample: G::Values) {
-        // A child's value also holds what was learnt through its other parents.
-        let mut child_value = self.tree.nodes.get_mut(leaf as usize).map(|leaf| {
-            add_sample(&mut leaf.value, &mut leaf.visits, sample);
-            leaf.value
-        });
+    fn back_up(&mut self, game: &G, mut sample: G::Values, mut child_value: Option<G::Values>) {
         while let Some(Step { node, edge, player, reward }) = self.path.pop() {
             let (node, edge) = (&mut self.tree.nodes[node as usize], &mut self.tree.edges[edge]);
             self.valuer.evaluator.undone(game, &node.position, edge.mv);
+            node.is_on_path = false;
             sample = sample.plus(reward, 1.0);
             add_sample(&mut edge.value, &mut edge.visits, sample);
+            // A child's value also holds what was learnt through its other parents.
             edge.value = child_value.map_or(edge.value, |value| value.plus(reward, 1.0));
             if let Some(player) = player {
                 let seen = if self.config.backup == Backup::Mean { sample[player] } else { edge.value[player] } as f32;

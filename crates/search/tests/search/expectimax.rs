@@ -1,4 +1,4 @@
-use crate::games::{Dice, Dither, Shadow, Throw, TicTacToe, exact, marks};
+use crate::games::{Dice, Shadow, Throw, TicTacToe, Walk, exact, marks};
 use bitply_core::Cell;
 use bitply_search::{Budget, Expectimax, ExpectimaxConfig, Game, Turn};
 use std::time::Duration;
@@ -97,7 +97,8 @@ fn running_out_of_time_reports_only_a_finished_depth() {
 
 #[test]
 fn an_endless_game_stops_at_the_greatest_depth() {
-    let mut search = searcher(Dither, 0.0, 1 << 20);
-    let report = search.search(&false, Budget::count(u64::MAX)).unwrap();
-    assert_eq!((report.best, report.depth), (true, 255));
+    let mut search = searcher(Walk, 0.0, 1 << 20);
+    let report = search.search(&1, Budget::count(u64::MAX)).unwrap();
+    assert_eq!((report.best, report.depth), (1, 255));
+    assert!(report.moves.iter().map(|entry| entry.value).eq([Some(-6.0), Some(-4.0)]));
 }

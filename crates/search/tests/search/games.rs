@@ -123,33 +123,45 @@ impl Game for TicTacToe {
     }
 }
 
-/// One player may leave with 1, or wait and be asked again, for ever.
-pub struct Dither;
+/// One player walks to and fro on 0 to 5, at a cost of 1 a step. Leaving at 5 takes a coin that
+/// is tossed, at no cost, until it shows heads. So both the player and chance can go on for ever.
+pub struct Walk;
 
-impl Game for Dither {
-    type Position = bool;
-    type Move = bool;
+pub const OUTSIDE: i8 = 6;
+
+impl Game for Walk {
+    type Position = i8;
+    type Move = i8;
     type Values = [f64; 1];
     const MAX_MOVES: usize = 2;
 
-    fn turn(&self, &has_left: &bool) -> Turn {
-        if has_left { Turn::Over } else { Turn::Player(0) }
+    fn turn(&self, &place: &i8) -> Turn {
+        match place {
+            OUTSIDE => Turn::Over,
+            5 => Turn::Chance,
+            _ => Turn::Player(0),
+        }
     }
 
-    fn moves(&self, _: &bool, visit: impl FnMut(bool)) {
-        [false, true].into_iter().for_each(visit);
+    fn moves(&self, _: &i8, visit: impl FnMut(i8)) {
+        [-1, 1].into_iter().for_each(visit);
     }
 
-    fn play(&self, _: &bool, leaves: bool) -> bool {
-        leaves
+    fn outcomes(&self, _: &i8, mut visit: impl FnMut(i8, f64)) {
+        visit(0, 0.5);
+        visit(1, 0.5);
     }
 
-    fn reward(&self, _: &bool, leaves: bool) -> [f64; 1] {
-        [if leaves { 1.0 } else { -0.1 }]
+    fn play(&self, place: &i8, step: i8) -> i8 {
+        (place + step).max(0)
     }
 
-    fn key(&self, &has_left: &bool) -> u64 {
-        hash::combine(0, has_left.into())
+    fn reward(&self, &place: &i8, _: i8) -> [f64; 1] {
+        [-f64::from(place < 5)]
+    }
+
+    fn key(&self, &place: &i8) -> u64 {
+        hash::combine(0, place as u64)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Playouts, flat Monte Carlo and MCTS.
 
-use crate::games::{Dice, Dither, Shadow, Throw, TicTacToe, exact, marks};
+use crate::games::{Dice, OUTSIDE, Shadow, Throw, TicTacToe, Walk, exact, marks};
 use bitply_core::{Cell, Rng};
 use bitply_search::{Backup, Budget, Game, Leaf, Mcts, MctsConfig, MonteCarlo, MonteCarloConfig, NoEvaluator, Turn};
 use std::time::Duration;
@@ -161,13 +161,29 @@ fn scaling_makes_the_unit_of_reward_irrelevant() {
 }
 
 #[test]
-fn cycles_and_tiny_budgets_still_give_a_move() {
+fn a_cycle_is_walked_once() {
     for config in every_config() {
-        let mut search = Mcts::new(Dither, Shadow::new(), config).unwrap();
-        let rng = &mut Rng::new(8);
-        assert!(search.search(&false, Budget::time(Duration::ZERO), rng).is_some());
-        assert!(search.search(&false, Budget::count(3_000), rng).unwrap().best, "{config:?}");
-        assert!(search.search(&true, Budget::count(1), rng).is_none());
+        let mut search = Mcts::new(Walk, Shadow::new(), config).unwrap();
+        let report = search.search(&3, Budget::count(3_000), &mut Rng::new(8)).unwrap();
+        assert_eq!(report.best, 1, "{config:?}");
+        assert_eq!(report.moves.iter().map(|entry| entry.visits).sum::<u64>(), 3_000);
+        let value = report.moves[1].value.unwrap();
+        // A guide that knows nothing walks away, and a mean is slow to forget that.
+        let tolerance = match (config.backup, config.leaf) {
+            (Backup::Best, _) => 1e-9,
+            (_, Leaf::Guided) => 20.0,
+            _ => 2.0,
+        };
+        assert!((value + 2.0).abs() < tolerance, "{value} {config:?}");
+    }
+}
+
+#[test]
+fn no_time_still_gives_a_move_and_a_finished_game_none() {
+    for config in every_config() {
+        let (mut search, rng) = (Mcts::new(Walk, Shadow::new(), config).unwrap(), &mut Rng::new(9));
+        assert!(search.search(&0, Budget::time(Duration::ZERO), rng).is_some());
+        assert!(search.search(&OUTSIDE, Budget::count(1), rng).is_none());
     }
 }
 

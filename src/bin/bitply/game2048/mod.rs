@@ -20,7 +20,8 @@ Players, written NAME or NAME:KEY=VALUE,...:
   random
   greedy       the most points now
   montecarlo   ms, playouts, horizon
-  mcts         ms, sims, leaf, playouts, horizon, epsilon, backup, c, scale, reuse, lazy, transpositions, threads, memory
+  mcts         ms, sims, leaf, playouts, horizon, epsilon, backup, c,
+               scale, reuse, lazy, transpositions, threads, memory
   expectimax   ms, depth, cutoff, memory
 
 ms is the time for one move, as in expectimax:ms=1.";

@@ -50,7 +50,8 @@ pub fn run(args: Args, options: &Options) -> anyhow::Result<Status> {
     } else {
         standings.tables().into_iter().try_for_each(print)?;
     }
-    if let Some(csv) = csv_file {
+    // An interrupted run does not replace an earlier export with a part of one.
+    if let Some(csv) = csv_file.filter(|csv| results.is_complete() || !csv.exists()) {
         write_atomically(csv, |out| results.write_csv(out))?;
     }
     Ok(progress::status(results.is_complete()))

@@ -17,9 +17,13 @@ pub fn race(program: &Path, options: &Options) -> anyhow::Result<Ladder> {
         let mut numbers = text.split_whitespace().skip(1).map(|word| word.parse().ok());
         numbers.next()?.zip(numbers.next()?)
     };
-    let (yardstick, their_score) =
-        rung("yardstick", Command::new(program).arg(THEIR_GAMES.to_string()), THEIR_GAMES, theirs)
-            .with_context(|| format!("cannot race {}", program.display()))?;
+    let (yardstick, their_score) = rung(
+        "yardstick",
+        Command::new(std::path::absolute(program)?).arg(THEIR_GAMES.to_string()),
+        THEIR_GAMES,
+        theirs,
+    )
+    .with_context(|| format!("cannot race {}", program.display()))?;
     let ours = |text: &str| {
         let object: serde_json::Value = serde_json::from_str(text).ok()?;
         object["mean_moves"].as_f64().zip(object["mean_score"].as_f64())
