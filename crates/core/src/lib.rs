@@ -1,4 +1,4 @@
-//! The parts that every bitply game stands on: bitboards, seeded randomness and vector kernels.
+//! The parts that every bitply game stands on: bitboards, flood fills, seeded randomness and vector kernels.
 //!
 //! ```
 //! use bitply_core::{BitGrid, Bitboard, Direction};
@@ -29,6 +29,6 @@ pub mod hash;
 mod random;
 pub mod simd;
 
-pub use board::{BitGrid, Bitboard, DynBitboard, ParseBoardError, SizeError, words_for};
+pub use board::{BitGrid, Bitboard, DynBitboard, Layers, ParseBoardError, SizeError, Terrain, words_for};
 pub use geometry::{Cell, Direction, Symmetry};
 pub use random::{BlockRng, Rng, VectorRng};

@@ -2,6 +2,7 @@
 
 mod dynamic;
 mod fixed;
+mod flood;
 mod grid;
 mod symmetry;
 mod text;
@@ -9,6 +10,7 @@ mod words;
 
 pub use dynamic::{DynBitboard, SizeError};
 pub use fixed::{Bitboard, words_for};
+pub use flood::{Layers, Terrain};
 pub use grid::BitGrid;
 pub use text::ParseBoardError;
 

@@ -63,6 +63,7 @@ macro_rules! __dispatch_to {
     ) => {
         if let Some($crate::simd::__backend::Level::$cpu(cpu)) = $isa.level() {
             $crate::simd::__backend::kernel!(
+                #[inline(always)]
                 fn $entry(cpu: $cpu $(, $argument: $type)*) $(-> $output)? {
                     type Register = $crate::simd::__backend::$vector<$crate::simd::__backend::$cpu>;
                     $kernel::<Register $(, $generic)*>(cpu, $($argument),*)

@@ -1,0 +1,110 @@
+//! A flood for any board: a queue of words, each filled along its row in one go.
+//!
+//! It only touches words that gain a cell, so a spiral costs its length and not its area.
+
+use super::Terrain;
+use crate::BitGrid;
+
+pub(super) struct Worklist<G> {
+    /// Cells that are reached, but not yet spread from.
+    waiting: G,
+    /// A ring of the words that hold such cells. Each is in it at most once, so a board has the room.
+    ring: G,
+}
+
+impl<G: BitGrid> Worklist<G> {
+    pub fn new(from: &G) -> Self {
+        Self { waiting: from.clone(), ring: from.clone() }
+    }
+
+    pub fn flood(mut self, terrain: &Terrain<G>, reached: &mut G) {
+        let (waiting, ring, reached) = (self.waiting.words_mut(), self.ring.words_mut(), reached.words_mut());
+        let (east, size) = (terrain.links[0].words(), ring.len());
+        let mut length = 0;
+        for (word, _) in waiting.iter().enumerate().filter(|(_, &bits)| bits != 0) {
+            ring[length] = word as u64;
+            length += 1;
+        }
+        let after = |place: usize| if place + 1 == size { 0 } else { place + 1 };
+        let (mut head, mut tail) = (0, length % size);
+        while length > 0 {
+            let word = ring[head] as usize;
+            (head, length) = (after(head), length - 1);
+            let cells = fill_row(core::mem::take(&mut waiting[word]), east[word]);
+            reached[word] |= cells;
+            terrain.for_each_neighbour(
+                word,
+                cells,
+                #[inline(always)]
+                |target, bits| {
+                    let (mut target, mut new) = (target, bits & !reached[target]);
+                    if new == 0 {
+                        return;
+                    }
+                    if cells & (cells - 1) == 0 {
+                        let (from, to) = (bit_number(word, cells), bit_number(target, new));
+                        let end = follow_shaft(terrain, reached, from, to);
+                        (target, new) = (end / 64, 1 << (end % 64));
+                    }
+                    if waiting[target] == 0 {
+                        ring[tail] = target as u64;
+                        (tail, length) = (after(tail), length + 1);
+                    }
+                    waiting[target] |= new;
+                    reached[target] |= new;
+                },
+            );
+        }
+    }
+}
+
+#[inline(always)]
+fn bit_number(word: usize, bit: u64) -> usize {
+    64 * word + bit.trailing_zeros() as usize
+}
+
+/// A corridor that runs up or down has one cell in each word, which is not worth queueing. If the
+/// step `from` `to` enters one, this marks it as reached up to the cell that it returns.
+#[inline(always)]
+fn follow_shaft<G: BitGrid>(terrain: &Terrain<G>, reached: &mut [u64], from: usize, mut to: usize) -> usize {
+    let (stride, [east, south]) = (terrain.open.stride(), terrain.links.each_ref().map(G::words));
+    let has = |words: &[u64], bit: usize| words.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 != 0);
+    let is_on_seam = terrain.seams.is_some() && [0, terrain.open.width() - 1].contains(&(to % stride));
+    if to.abs_diff(from) != stride || is_on_seam {
+        return to;
+    }
+    // The links to the east and to the west of a cell are its own bit and the one before it.
+    let step = to.wrapping_sub(from);
+    loop {
+        let next = to.wrapping_add(step);
+        let link = if to > from { to } else { next };
+        if has(east, to) || has(east, to.wrapping_sub(1)) || !has(south, link) || has(reached, next) {
+            return to;
+        }
+        reached[to / 64] |= 1 << (to % 64);
+        to = next;
+    }
+}
+
+/// The cells of a word that `links` joins to `cells`. An addition's carry runs up a row of links:
+///
+/// ```text
+/// links             0 1 1 1 1 0
+/// + cells & links   0 0 0 1 0 0
+/// =                 1 0 0 0 1 0
+/// ^ links           1 1 1 1 0 0
+/// ```
+///
+/// Nothing carries downward, so that way the step doubles six times.
+#[inline(always)]
+fn fill_row(mut cells: u64, mut links: u64) -> u64 {
+    if (cells | cells >> 1) & links == 0 {
+        return cells;
+    }
+    let upward = (cells & links).wrapping_add(links) ^ links;
+    for step in [1, 2, 4, 8, 16, 32] {
+        cells |= cells >> step & links;
+        links &= links >> step;
+    }
+    cells | upward
+}
