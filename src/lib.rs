@@ -19,9 +19,11 @@
 pub use bitply_2048 as game2048;
 pub use bitply_arena as arena;
 pub use bitply_core as core;
+pub use bitply_guard as guard;
+pub use bitply_room as room;
 pub use bitply_search as search;
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../docs/architecture.md"), include_str!("../docs/2048.md"))]
+#[doc = concat!(include_str!("../docs/architecture.md"), include_str!("../docs/2048.md"), include_str!("../docs/room.md"))]
 struct Manual;

@@ -60,7 +60,7 @@ impl Rung {
 #[non_exhaustive]
 pub struct Ladder {
     /// The work that they do.
-    pub name: &'static str,
+    pub name: String,
     /// The rungs.
     pub rungs: Vec<Rung>,
     /// Whether the rungs' first figures are speeds of the same work, whose ratios mean something.
@@ -69,13 +69,13 @@ pub struct Ladder {
 
 impl Ladder {
     /// Rungs that race the first one.
-    pub fn race(name: &'static str, rungs: Vec<Rung>) -> Self {
-        Self { name, rungs, is_race: true }
+    pub fn race(name: impl Into<String>, rungs: Vec<Rung>) -> Self {
+        Self { name: name.into(), rungs, is_race: true }
     }
 
     /// Measurements that stand alone.
-    pub fn list(name: &'static str, rungs: Vec<Rung>) -> Self {
-        Self { name, rungs, is_race: false }
+    pub fn list(name: impl Into<String>, rungs: Vec<Rung>) -> Self {
+        Self { name: name.into(), rungs, is_race: false }
     }
 
     /// How many times faster than the first rung this one is, in a race.

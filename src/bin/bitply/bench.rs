@@ -22,6 +22,7 @@ pub struct Args {
 enum Game {
     #[value(name = "2048")]
     Game2048,
+    Room,
 }
 
 pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
@@ -29,6 +30,7 @@ pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
     for game in args.game.as_ref().map_or(Game::value_variants(), std::slice::from_ref) {
         let (name, ladders) = match game {
             Game::Game2048 => ("2048", crate::game2048::ladders(args.yardstick.as_deref(), options)?),
+            Game::Room => ("room", bitply::room::ladders(options.simd, options.seed)),
         };
         for ladder in &ladders {
             if options.json {

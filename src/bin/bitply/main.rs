@@ -2,13 +2,15 @@
 
 mod bench;
 mod game2048;
+mod guard;
+mod input;
 mod options;
 mod output;
 mod progress;
+mod room;
 
 use clap::{Parser, Subcommand};
 use options::Options;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// Bitboards, vector kernels and search for game-playing programs.
@@ -26,12 +28,17 @@ enum Command {
     /// Play, compare and analyse games of 2048
     #[command(name = "2048", subcommand)]
     Game2048(game2048::Verb),
+    /// Count the room that a move leaves a Battlecode dragon
+    #[command(subcommand)]
+    Room(room::Verb),
     /// Time every rung of every ladder on one thread, and check that they agree
     Bench(bench::Args),
+    /// Check that a compiled function is still vector code. Exits 1 if it is not
+    Guard(guard::Args),
 }
 
 /// How a command ended, as its exit code.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Done = 0,
     No = 1,
@@ -43,11 +50,12 @@ fn main() -> ExitCode {
     let Cli { command, options } = Cli::parse();
     let outcome = match command {
         Command::Game2048(verb) => verb.run(&options),
+        Command::Room(verb) => verb.run(&options),
         Command::Bench(args) => bench::run(&args, &options),
+        Command::Guard(args) => guard::run(&args, &options),
     };
     let status = outcome.unwrap_or_else(|error| {
-        // If stderr is closed too, the exit code is all that is left to say it with.
-        _ = writeln!(io::stderr(), "error: {error:#}");
+        output::complain(format!("error: {error:#}"));
         Status::BadInput
     });
     ExitCode::from(status as u8)

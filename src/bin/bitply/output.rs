@@ -16,6 +16,11 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
     to_stdout(|out| writeln!(out, "{text}"))
 }
 
+/// Writes to stderr. If that is closed, the exit code is all that is left to say it with.
+pub fn complain(text: impl Display) {
+    _ = writeln!(io::stderr(), "{text}");
+}
+
 /// Lines up rows of cells: the first column to the left, the others to the right.
 pub fn table(rows: &[Vec<String>]) -> String {
     let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();

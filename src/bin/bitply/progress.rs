@@ -1,9 +1,9 @@
 //! Long work in a terminal: a progress bar on stderr, and Ctrl-C.
 
 use crate::Status;
+use crate::output::complain;
 use bitply::arena::Watcher;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -14,27 +14,30 @@ pub struct Progress(ProgressBar);
 
 impl Progress {
     /// From now on a first Ctrl-C stops the work in good order, and a second ends the process.
-    pub fn start() -> anyhow::Result<Self> {
+    pub fn start(unit: &'static str) -> anyhow::Result<Self> {
         ctrlc::set_handler(|| {
             if INTERRUPTED.swap(true, Relaxed) {
                 std::process::exit(Status::Interrupted as i32);
             }
-            _ = writeln!(io::stderr(), "\nstopping after the moves under way; press Ctrl-C again to quit now");
+            complain("\nstopping; press Ctrl-C again to quit now");
         })?;
         let style =
-            ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {elapsed}, about {eta} left")?;
-        Ok(Self(ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)))
+            ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {prefix}, {elapsed}, about {eta} left")?;
+        Ok(Self(ProgressBar::no_length().with_style(style).with_prefix(unit).with_finish(ProgressFinish::AndClear)))
     }
 }
 
 impl Watcher for Progress {
     fn progress(&self, done: u64, total: u64) {
         self.0.set_position(done);
+        if done == total {
+            self.0.finish_and_clear();
+        }
         if self.0.length().is_none() {
             // Games that came from a file say nothing about the speed.
             self.0.set_length(total);
             self.0.reset_eta();
-            if !self.0.is_hidden() {
+            if !self.0.is_hidden() && done < total {
                 self.0.enable_steady_tick(Duration::from_millis(250));
             }
         }
@@ -50,6 +53,6 @@ pub fn status(is_complete: bool) -> Status {
     if is_complete {
         return Status::Done;
     }
-    _ = writeln!(io::stderr(), "interrupted: only the finished games are counted");
+    complain("interrupted: only the finished games are counted");
     Status::Interrupted
 }

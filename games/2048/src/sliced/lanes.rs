@@ -58,7 +58,10 @@ impl Lanes {
         let round = if self.wide { wide_round } else { narrow_round };
         transpose_lanes(self.isa, self);
         while self.running.0.iter().map(|word| word.count_ones()).sum::<u32>() > may_still_run {
-            round(self.isa, self, are_the_last);
+            // A skipped part leaves its random streams behind, and parts differ between instruction
+            // sets. So idle ones are skipped only when no game will be put in again.
+            let busy = self.running.0.iter().rev().fold(0, |busy, &word| busy << 1 | u32::from(word != 0));
+            round(self.isa, self, if are_the_last { busy } else { u32::MAX });
         }
         transpose_lanes(self.isa, self);
     }
@@ -97,8 +100,8 @@ fn set_field(rows: &mut [Block], lane: Lane, value: u16) {
     *word = *word & !(0xffff << shift) | u64::from(value) << shift;
 }
 
-dispatch! { fn narrow_round(lanes: &mut Lanes, skip_idle: bool) = round::<_, 4> }
-dispatch! { fn wide_round(lanes: &mut Lanes, skip_idle: bool) = round::<_, 5> }
+dispatch! { fn narrow_round(lanes: &mut Lanes, words: u32) = round::<_, 4> }
+dispatch! { fn wide_round(lanes: &mut Lanes, words: u32) = round::<_, 5> }
 dispatch! { fn transpose_lanes(lanes: &mut Lanes) = transpose_kernel::<_> }
 
 #[inline(always)]

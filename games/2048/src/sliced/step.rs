@@ -21,15 +21,12 @@ struct Part<'a, V: Vector, const P: usize> {
     part: usize,
 }
 
-/// Runs a round of steps, and then stops the games that have no move left.
-///
-/// A part that is skipped leaves its random streams behind, and parts differ between instruction
-/// sets. So `skip_idle` is only for when no game will be put in again.
+/// Runs a round of steps, and then stops the games that have no move left. `words` has a bit for
+/// each word of the blocks that must be played; parts with none of them are skipped.
 #[inline(always)]
-pub(super) fn round<V: Vector, const P: usize>(cpu: V::Cpu, lanes: &mut Lanes, skip_idle: bool) {
+pub(super) fn round<V: Vector, const P: usize>(cpu: V::Cpu, lanes: &mut Lanes, words: u32) {
     for part in 0..V::PARTS {
-        let running = lanes.running.0[part * V::WORDS..][..V::WORDS].iter().fold(0, |any, word| any | word);
-        if running != 0 || !skip_idle {
+        if words >> (part * V::WORDS) & ((1 << V::WORDS) - 1) != 0 {
             Part::<V, P> { cpu, lanes, part }.round();
         }
     }

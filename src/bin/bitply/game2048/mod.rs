@@ -7,11 +7,11 @@ mod standings;
 mod yardstick;
 
 use crate::Status;
+use crate::input::read_text;
 use crate::options::Options;
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use bitply::arena::bench::Ladder;
 use bitply::game2048::{self, Board};
-use std::io::{self, Read};
 use std::path::Path;
 
 const BOARD_HELP: &str = "Rows of tile values from the top, as in 2,0,0,0/0,4,0,0/0,0,0,0/0,0,0,0, or - for stdin";
@@ -60,11 +60,8 @@ pub fn ladders(yardstick: Option<&Path>, options: &Options) -> anyhow::Result<Ve
 }
 
 fn read_board(argument: &str) -> anyhow::Result<Board> {
-    const MOST_BYTES: u64 = 65_536;
-    if argument != "-" {
-        return argument.parse().context("bad board");
+    match argument {
+        "-" => read_text(Path::new(argument))?.parse().context("bad board on stdin"),
+        _ => argument.parse().context("bad board"),
     }
-    let text = io::read_to_string(io::stdin().take(MOST_BYTES + 1)).context("cannot read the board from stdin")?;
-    ensure!(text.len() as u64 <= MOST_BYTES, "bad board on stdin: it is longer than {MOST_BYTES} bytes");
-    text.parse().context("bad board on stdin")
 }

@@ -25,7 +25,7 @@ pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
     let board = args.board.as_deref().map(read_board).transpose()?;
     let playouts = Playouts::new(options.simd).limit(args.moves.unwrap_or(u32::MAX));
     let (threads, started) = (options.threads(), Instant::now());
-    let totals = spread_playouts(playouts, board, args.games, options.seed, threads, &Progress::start()?)?;
+    let totals = spread_playouts(playouts, board, args.games, options.seed, threads, &Progress::start("games")?)?;
     let seconds = started.elapsed().as_secs_f64();
     let (moves_per_second, games_per_second) = (totals.moves() as f64 / seconds, totals.games() as f64 / seconds);
     if options.json {

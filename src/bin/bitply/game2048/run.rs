@@ -40,7 +40,7 @@ pub fn run(args: Args, options: &Options) -> anyhow::Result<Status> {
 
     let mut run = Run::new(args.players.iter().map(|text| text.parse()).collect::<Result<_, _>>()?, args.games);
     (run.seed, run.threads, run.out) = (options.seed, options.threads(), args.out);
-    let results = run.play(&Game2048::new(options.simd), &Progress::start()?)?;
+    let results = run.play(&Game2048::new(options.simd), &Progress::start("games")?)?;
 
     let standings = Standings::of(&results);
     if csv_to_stdout {

@@ -1,39 +1,12 @@
-//! The `bitply` program, as a user runs it.
-
-#![cfg(feature = "cli")]
-
+use crate::{bitply, finish, objects, start};
 use serde_json::{Value, json};
 use std::fs;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
 
 const BOARD: &str = "2,2,2,2/0,0,0,0/0,0,0,0/0,0,0,0";
 const FINISHED: &str = "2,4,2,4/4,2,4,2/2,4,2,4/4,2,4,2";
-
-fn start(folder: &Path, arguments: &str) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_bitply"));
-    command.current_dir(folder).args(arguments.split(' '));
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-}
-
-fn finish(child: Child) -> (i32, String, String) {
-    let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
-    (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
-}
-
-/// The exit code, stdout and stderr of a command in an empty folder.
-fn bitply(arguments: &str) -> (i32, String, String) {
-    let folder = tempfile::tempdir().unwrap();
-    finish(start(folder.path(), arguments))
-}
-
-fn objects(arguments: &str, expected_code: i32) -> Vec<Value> {
-    let (code, stdout, stderr) = bitply(&format!("{arguments} --json"));
-    assert_eq!((code, stderr.as_str()), (expected_code, ""));
-    stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
 
 fn wait_for_lines(path: &Path, lines: usize) {
     let has_them = || fs::read_to_string(path).is_ok_and(|text| text.lines().count() >= lines);
@@ -142,7 +115,9 @@ fn ctrl_c_reports_the_finished_games() {
     let folder = tempfile::tempdir().unwrap();
     let child = start(folder.path(), "2048 run --player expectimax:depth=2 --games 1000000 --out run.jsonl --json");
     wait_for_lines(&folder.path().join("run.jsonl"), 3);
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    assert!(
+        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
+    );
     let (code, stdout, stderr) = finish(child);
     let saved = fs::read_to_string(folder.path().join("run.jsonl")).unwrap().lines().count() - 1;
     assert!(code == 130 && stderr.contains("interrupted"));
@@ -183,7 +158,7 @@ fn bad_input_names_its_cause_and_exits_2() {
         ("2048 playouts --threads 0", "--threads"),
         (&format!("2048 playouts --simd {foreign}"), "this CPU lacks"),
         ("bench chess", "2048"),
-        ("bench --yardstick missing/program", "cannot race missing/program"),
+        ("bench 2048 --yardstick missing/program", "cannot race missing/program"),
     ] {
         let (code, stdout, stderr) = bitply(arguments);
         assert!(code == 2 && stdout.is_empty() && stderr.contains(cause), "{arguments}: {code} {stderr}");

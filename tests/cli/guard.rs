@@ -1,0 +1,76 @@
+use crate::{bitply, finish, has, start};
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+const KERNEL: &str = "
+static void helper(int *a) { a[0] = 0; }
+void add(int *restrict a, const int *restrict b) { helper(a); for (int i = 0; i < 4096; i++) a[i] += b[i]; }";
+
+fn build(folder: &Path, command: &str) {
+    let mut words = command.split(' ');
+    assert!(
+        Command::new(words.next().unwrap()).args(words).current_dir(folder).status().unwrap().success(),
+        "{command}"
+    );
+}
+
+#[test]
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+fn the_scalar_2048_kernel_is_refused() {
+    let guard = |function: &str| bitply(&format!("guard {} --function {function}", env!("CARGO_BIN_EXE_bitply")));
+    let (code, stdout, _) = guard("narrow_round::scalar");
+    assert!(code == 1 && stdout.contains("one element at a time"), "{stdout}");
+    let (code, _, stderr) = guard("avx2");
+    assert!(code == 2 && stderr.contains("ambiguous") && stderr.contains("narrow_round"), "{stderr}");
+}
+
+#[test]
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+fn the_same_c_passes_when_vectorised_and_fails_when_not() {
+    if !(has("cc") && has("clang") && has("wasm-ld")) {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("add.c"), KERNEL).unwrap();
+    let wasm = "clang --target=wasm32 -O2 -msimd128";
+    for (compiler, scalar) in [
+        ("cc -O3 -mavx2 -c", "-fno-tree-vectorize"),
+        ("cc -O3 -shared -fPIC -s", "-fno-tree-vectorize"),
+        (&format!("{wasm} -c"), "-mno-simd128"),
+        (&format!("{wasm} -nostdlib -Wl,--no-entry,--export=add"), "-mno-simd128"),
+    ] {
+        build(folder, &format!("{compiler} add.c -o vector"));
+        build(folder, &format!("{compiler} {scalar} add.c -o scalar"));
+        let guard = |arguments: &str| finish(start(folder, &format!("guard {arguments}")));
+        assert_eq!(guard("vector --function add").0, 0, "{compiler}");
+        assert_eq!(guard("vector --function add --strict").0, 1, "{compiler}");
+        assert_eq!(guard("vector --function add --max-instructions 3").0, 1, "{compiler}");
+        let (code, stdout, _) = guard("scalar --function add");
+        assert!(code == 1 && stdout.contains("no vector work") && stdout.contains("one element at a time"), "{stdout}");
+        let (code, _, stderr) = guard("vector --function helper");
+        assert!(code == 2 && stderr.contains("inlined away"), "{stderr}");
+    }
+
+    let list = |files: &[&str]| {
+        let entries =
+            files.iter().map(|file| format!("[[kernel]]\nfile = '{file}'\nfunction = 'add'\nbuild = 'make it'\n"));
+        fs::write(folder.join("guard.toml"), String::from_iter(entries)).unwrap();
+        finish(start(folder, "guard --json"))
+    };
+    assert_eq!((list(&["vector"]).0, list(&["scalar", "vector"]).0), (0, 1));
+    let (code, stdout, stderr) = list(&["missing", "add.c", "vector"]);
+    assert!(
+        code == 2
+            && stdout.contains("\"passed\":true")
+            && stderr.contains("make it")
+            && stderr.contains("not an x86-64")
+    );
+}
+
+#[test]
+fn with_no_arguments_and_no_list_it_says_what_to_give() {
+    let (code, _, stderr) = bitply("guard");
+    assert!(code == 2 && stderr.contains("guard.toml"), "{stderr}");
+}

@@ -1,0 +1,46 @@
+//! The `bitply` program, as a user runs it.
+
+#![cfg(feature = "cli")]
+
+mod game2048;
+mod guard;
+mod room;
+
+use serde_json::Value;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Child, Command, Output, Stdio};
+
+fn start(folder: &Path, arguments: &str) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bitply"));
+    command.current_dir(folder).args(arguments.split(' '));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn finish(child: Child) -> (i32, String, String) {
+    let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
+    (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
+}
+
+/// The exit code, stdout and stderr of a command in an empty folder.
+fn bitply(arguments: &str) -> (i32, String, String) {
+    let folder = tempfile::tempdir().unwrap();
+    finish(start(folder.path(), arguments))
+}
+
+fn objects(arguments: &str, expected_code: i32) -> Vec<Value> {
+    let (code, stdout, stderr) = bitply(&format!("{arguments} --json"));
+    assert_eq!((code, stderr.as_str()), (expected_code, ""));
+    stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// Whether a tool is there. If not, the test is skipped, unless `BITPLY_REQUIRE_TOOLS` is set.
+fn has(tool: &str) -> bool {
+    let is_there = Command::new(tool).arg("--version").env("UNSWBC_NO_UPDATE", "1").output().is_ok();
+    if !is_there {
+        assert!(std::env::var_os("BITPLY_REQUIRE_TOOLS").is_none(), "{tool} is missing");
+        // Past the test harness, which would hide it.
+        _ = writeln!(std::io::stderr(), "skipped: {tool} is not installed");
+    }
+    is_there
+}
