@@ -70,6 +70,30 @@ fn the_same_c_passes_when_vectorised_and_fails_when_not() {
 }
 
 #[test]
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+fn unlikely_blocks_that_were_moved_away_are_read_too() {
+    if !has("cc") {
+        return;
+    }
+    let source = "
+        typedef int v4 __attribute__((vector_size(16)));
+        void abort(void);
+        __attribute__((cold)) void rare(void);
+        void aborts(v4 *a, long n) { for (long i = 0; i < n; i++) { if (i == 999) abort(); a[i] += a[i + 1]; } }
+        void falls_back(v4 *a, volatile int *b, long n) {
+            if (n & 1) { rare(); for (long i = 0; i < n; i++) b[i]++; }
+            for (long i = 0; i < n; i++) a[i] += a[i + 1];
+        }";
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("cold.c"), source).unwrap();
+    for kind in ["-c", "-shared -fPIC"] {
+        build(folder.path(), &format!("cc -O2 {kind} cold.c -o cold"));
+        let guard = |function: &str| finish(start(folder.path(), &format!("guard cold --function {function}"))).0;
+        assert_eq!((guard("aborts"), guard("falls_back")), (0, 1), "{kind}");
+    }
+}
+
+#[test]
 fn with_no_arguments_and_no_list_it_says_what_to_give() {
     let (code, _, stderr) = bitply("guard");
     assert!(code == 2 && stderr.contains("guard.toml"), "{stderr}");

@@ -23,7 +23,9 @@ pub enum Error {
     NotABinary(String),
     #[error("its code is for {0}, but the guard reads only x86-64 and wasm")]
     Architecture(String),
-    #[error("it has no function names, as it was stripped; check it before stripping")]
+    #[error(
+        "it has no function names, as it was stripped or awaits link-time optimisation; check it linked and unstripped"
+    )]
     Stripped,
     #[error("the function {name:?} is missing: it is misspelled, unused or inlined away{}", hint(.similar))]
     Missing { name: String, similar: Vec<String> },

@@ -67,20 +67,20 @@ pub(crate) struct Step {
     pub next: Vec<usize>,
 }
 
-/// Which steps can be reached from themselves.
-fn in_loops(steps: &[Step]) -> Vec<bool> {
+/// For each step that can be reached from itself, the number of its outermost loop.
+pub(crate) fn loops(steps: &[Step]) -> Vec<Option<usize>> {
     let edges =
         steps.iter().enumerate().flat_map(|(from, step)| step.next.iter().map(move |&to| (from as u32, to as u32)));
     let graph = DiGraph::<(), ()>::from_edges(edges);
-    let mut is_in_loop = vec![false; steps.len()];
-    for group in kosaraju_scc(&graph).into_iter().filter(|group| group.len() > 1) {
-        group.into_iter().map(NodeIndex::index).for_each(|step| is_in_loop[step] = true);
+    let mut loops = vec![None; steps.len()];
+    for (number, group) in kosaraju_scc(&graph).into_iter().filter(|group| group.len() > 1).enumerate() {
+        group.into_iter().map(NodeIndex::index).for_each(|step| loops[step] = Some(number));
     }
-    is_in_loop
+    loops
 }
 
 pub(crate) fn judge(function: String, steps: &[Step], rules: Rules) -> Verdict {
-    let is_in_loop = in_loops(steps);
+    let is_in_loop: Vec<bool> = loops(steps).iter().map(Option::is_some).collect();
     let count = |test: fn(Kind) -> bool| steps.iter().filter(|step| test(step.kind)).count();
     let instructions = count(|kind| kind != Kind::Padding);
     let vector_instructions =

@@ -1,7 +1,8 @@
 //! Finds a function in a wasm module or object file, and sorts its instructions.
 
-use crate::verdict::{Kind, Step};
+use crate::verdict::{Kind, Step, loops};
 use crate::{Error, symbols};
+use std::collections::HashSet;
 use wasmparser::{
     ExternalKind, FunctionBody, KnownCustom, Linking, Name, Operator, Parser, Payload, SymbolInfo, TypeRef,
 };
@@ -89,14 +90,15 @@ struct Scope {
 
 fn steps(module: &[u8], body: &FunctionBody<'_>) -> wasmparser::Result<Vec<Step>> {
     let (mut reader, mut steps) = (body.get_operators_reader()?, Vec::<Step>::new());
-    let start = reader.original_position();
+    let (start, mut operators) = (reader.original_position(), Vec::new());
     let mut scopes = vec![Scope { loop_start: None, waiting: Vec::new(), condition: None }];
     while !reader.eof() {
         let (operator, offset) = reader.read_with_offset()?;
         let (here, text) = (steps.len(), format!("{operator:?}"));
         let name = text.split(' ').next().unwrap_or_default();
+        operators.push(operator.clone());
         let kind = if module[offset as usize] == VECTOR_PREFIX { vector_kind(name) } else { scalar_kind(name) };
-        steps.push(Step { offset: offset - start, text: text.clone(), kind, next: Vec::new() });
+        steps.push(Step { offset: offset - start, text: name.to_owned(), kind, next: Vec::new() });
 
         let (mut depths, mut falls_through) = (Vec::new(), true);
         match operator {
@@ -144,7 +146,49 @@ fn steps(module: &[u8], body: &FunctionBody<'_>) -> wasmparser::Result<Vec<Step>
         steps[here].next.extend(falls_through.then_some(here + 1));
     }
     reader.finish()?;
+    let loops = loops(&steps);
+    for index in (0..steps.len()).filter(|&index| matches!(operators[index], Operator::I32Load { .. })) {
+        if loops[index].is_some() && (reads_a_bound(&operators, &loops, index) || reads_an_address(&operators, index)) {
+            steps[index].kind = Kind::Bookkeeping;
+        }
+    }
     Ok(steps)
+}
+
+/// Whether a load reads the same place every time round its loop.
+fn reads_a_bound(operators: &[Operator], loops: &[Option<usize>], load: usize) -> bool {
+    let mut in_loop = operators.iter().zip(loops).filter(|(_, group)| **group == loops[load]).map(|pair| pair.0);
+    match operators[..load] {
+        [.., Operator::I32Const { .. }] => true,
+        [.., Operator::LocalGet { local_index: base }] => !in_loop.any(
+            |it| matches!(*it, Operator::LocalSet { local_index } | Operator::LocalTee { local_index } if local_index == base),
+        ),
+        _ => false,
+    }
+}
+
+/// Whether what a load reads goes, through additions and locals, into the address of a vector load.
+fn reads_an_address(operators: &[Operator], load: usize) -> bool {
+    // Which values on top of the stack, and which locals, come from the load.
+    let (mut stack, mut locals) = (vec![true], HashSet::new());
+    for operator in &operators[load + 1..] {
+        match *operator {
+            Operator::V128Load { .. } if stack.last() == Some(&true) => return true,
+            Operator::I32Const { .. } => stack.push(false),
+            Operator::LocalGet { local_index } => stack.push(locals.contains(&local_index)),
+            Operator::I32Add | Operator::I32Shl => {
+                let operands = [stack.pop(), stack.pop()];
+                stack.push(operands.contains(&Some(true)));
+            }
+            Operator::LocalSet { local_index } | Operator::LocalTee { local_index } => {
+                let value = stack.pop() == Some(true);
+                _ = if value { locals.insert(local_index) } else { locals.remove(&local_index) };
+                stack.extend(matches!(operator, Operator::LocalTee { .. }).then_some(value));
+            }
+            _ => stack.clear(),
+        }
+    }
+    false
 }
 
 fn vector_kind(name: &str) -> Kind {

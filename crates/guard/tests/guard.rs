@@ -56,8 +56,10 @@ fn rules(strict: bool, max_instructions: Option<usize>) -> Rules {
     rules
 }
 
-const ALLOWED_IN_A_LOOP: [Body; 7] = [
+const ALLOWED_IN_A_LOOP: [Body; 9] = [
     NOTHING,
+    |code| code.add(rcx, qword_ptr(rdx)),
+    |code| code.movss(xmm1, dword_ptr(rdx + rax)).and_then(|()| code.shufps(xmm1, xmm1, 0)),
     |code| code.mov(qword_ptr(rsp + 8), rcx),
     |code| code.cmp(rax, qword_ptr(rdx + 16)),
     |code| code.mov(rcx, qword_ptr(rdx + rax)).and_then(|()| code.vmovdqu(ymm1, ymmword_ptr(rcx))),
@@ -66,11 +68,13 @@ const ALLOWED_IN_A_LOOP: [Body; 7] = [
     |code| code.vbroadcastss(ymm1, dword_ptr(rdx + rax)),
 ];
 
-const REFUSED_IN_A_LOOP: [(Body, &str); 9] = [
+const REFUSED_IN_A_LOOP: [(Body, &str); 11] = [
     (|code| code.call(rdx), "a loop calls out call"),
-    (|code| code.jo(0x4000), "a loop calls out jo"),
+    (|code| code.cmp(rcx, qword_ptr(rax)), "at a time cmp"),
+    (|code| code.mov(qword_ptr(rdx), rcx), "at a time mov"),
+    (|code| code.mov(rcx, qword_ptr(rdx + rax)), "at a time mov"),
     (|code| code.mov(dword_ptr(rdx + rax), ecx), "at a time mov"),
-    (|code| code.add(rcx, qword_ptr(rbp + 8)), "at a time add"),
+    (|code| code.add(rcx, qword_ptr(rbp + rax)), "at a time add"),
     (|code| code.movzx(ecx, byte_ptr(rsp + rax)), "at a time movzx"),
     (|code| code.vaddss(xmm1, xmm1, xmm2), "at a time vaddss"),
     (|code| code.vpextrd(ecx, xmm0, 1), "at a time vpextrd"),
@@ -102,6 +106,10 @@ fn zeroing_copying_and_scalar_floats_are_not_vector_work() {
         code.mulsd(xmm0, xmm1)
     });
     assert_eq!(faults(&elf(&[("kernel", code)]), Rules::default()), ["it does no vector work "]);
+    let two_vectors = assemble(|code| code.andps(xmm0, xmm1));
+    assert_eq!(faults(&elf(&[("kernel", two_vectors)]), Rules::default()), [""; 0]);
+    let absolute = assemble(|code| code.andps(xmm0, xmmword_ptr(0x1000)));
+    assert_eq!(faults(&elf(&[("kernel", absolute)]), Rules::default()), ["it does no vector work "]);
 }
 
 #[test]
@@ -152,7 +160,9 @@ fn wasm_loop(extra: &str, after: &str) -> Vec<u8> {
 
 #[test]
 fn wasm_is_held_to_the_same_rules() {
-    assert_eq!(faults(&wasm_loop("", ""), Rules::default()), [""; 0]);
+    for allowed in ["", "(drop (i32.load (i32.const 8)))", "(drop (v128.load (i32.load (local.get $at))))"] {
+        assert_eq!(faults(&wasm_loop(allowed, ""), Rules::default()), [""; 0]);
+    }
     assert_eq!(
         faults(&wasm_loop("(if (local.get $at) (then (call $other) (br $out)))", ""), Rules::default()),
         [""; 0]
@@ -160,6 +170,7 @@ fn wasm_is_held_to_the_same_rules() {
     for (extra, fault) in [
         ("(call $other)", "a loop calls out"),
         ("(if (local.get $at) (then (br $out)) (else (call $other)))", "a loop calls out"),
+        ("(drop (i32.load (local.get $at)))", "one element at a time"),
         ("(drop (i32.load8_u (local.get $at)))", "one element at a time"),
         ("(drop (i32x4.extract_lane 1 (local.get $sum)))", "one element at a time"),
     ] {
@@ -178,6 +189,8 @@ fn what_cannot_be_read_is_never_passed() {
     let error = |binary: &[u8]| check(binary, "kernel", Rules::default()).unwrap_err();
     assert!(matches!(error(b"int kernel(void);"), Error::NotABinary(_)));
     assert!(matches!(error(&elf(&[])), Error::Stripped));
+    let goes_on_elsewhere = vector_loop(NOTHING, |code| code.jo(0x4000));
+    assert!(matches!(error(&elf(&[("kernel", goes_on_elsewhere)])), Error::Unreadable { .. }));
     assert!(matches!(
         error(&elf(&[("kernel", vec![0xc5, 0xfd, 0xfe, 0xc0, 0x06])])),
         Error::Unreadable { offset: 4, .. }

@@ -72,7 +72,8 @@ static void trace_body(int index) {
         int column = index % 7 - STEP_X[side], row = index / 7 - STEP_Y[side];
         if (column < 0 || column > 6 || row < 0 || row > 6) continue;
         const tile_view *behind = &turn.tiles[7 * row + column];
-        if (behind->dragon == turn.id && !behind->is_head && behind->facing == side && turn.window.open[7 * row + column][side]) {
+        int is_own_body = behind->dragon == turn.id && !behind->is_head;
+        if (is_own_body && behind->facing == side && turn.window.open[7 * row + column][side]) {
             trace_body(7 * row + column);
             break;
         }
@@ -97,12 +98,15 @@ static void remember(void) {
         world[tile].has_pearl = (uint8_t)view->has_pearl;
         world[tile].pearl_wait = view->pearl_wait;
         world[tile].has_stranger = view->dragon != NOBODY && free_at[tile] == 0;
-        for (int side = 0; side < 4; side++)
-            world[tile].closed[side] = world[beside[tile][side]].closed[(side + 2) % 4] = !turn.window.open[index][side];
+        for (int side = 0; side < 4; side++) {
+            world[tile].closed[side] = !turn.window.open[index][side];
+            world[beside[tile][side]].closed[(side + 2) % 4] = world[tile].closed[side];
+        }
     }
     /* Nobody knows when another body will have passed. One that is out of sight soon is forgotten. */
     for (int tile = 0; tile < turn.width * turn.height; tile++)
-        if (world[tile].has_stranger && turn.round + 1 - world[tile].seen < 4 && free_at[tile] == 0) free_at[tile] = 3 * DEPTH;
+        if (world[tile].has_stranger && turn.round + 1 - world[tile].seen < 4 && free_at[tile] == 0)
+            free_at[tile] = 3 * DEPTH;
 }
 
 /* The first of the coming moves that should find a pearl on the tile. */
@@ -224,7 +228,8 @@ static int walk(int start, int facing, int wanted) {
             move++;
             eaten += free_at[tile] == 0 && pearl_at(tile) <= move;
             steps[move].tile = tile, steps[move].facing = facing, steps[move].eaten = eaten;
-            steps[move].first_turn = (int)random_below(3), steps[move].tried = 0, steps[move].was_free_at = free_at[tile];
+            steps[move].first_turn = (int)random_below(3), steps[move].tried = 0;
+            steps[move].was_free_at = free_at[tile];
             free_at[tile] = move + turn.length + 1;
             if (move > best) best = move;
         }

@@ -33,7 +33,7 @@ impl FromStr for Window {
             (Some(indent), 15) => {
                 lines.iter().enumerate().try_for_each(|(y, line)| sketch.read_drawn(y, indent, line))?
             }
-            (_, found) => return Err(WindowError::RowCount { found }),
+            (_, found) => return Err(WindowError::RowCount { line: lines.last().map_or(1, |line| line.0), found }),
         }
         Self::new(sketch.occupied, sketch.open)
     }

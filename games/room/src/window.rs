@@ -25,8 +25,10 @@ pub struct Window {
 pub enum WindowError {
     #[error("row {row}, column {column}: its {side} side is closed, but the neighbour there has it open")]
     Disagreement { row: usize, column: usize, side: &'static str },
-    #[error("the window has {found} rows, but needs 7 rows of tiles, or 15 lines if it is drawn with its edges")]
-    RowCount { found: usize },
+    #[error(
+        "line {line}: the window ends after {found} rows, but needs 7 rows of tiles, or 15 lines if it is drawn with its edges"
+    )]
+    RowCount { line: usize, found: usize },
     #[error("line {line}, column {column}: {cause}")]
     Text { line: usize, column: usize, cause: String },
 }

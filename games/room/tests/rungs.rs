@@ -62,7 +62,7 @@ fn bad_windows_name_the_place() {
     for (text, message) in [
         (rows("......"), "line 3, column 7: the row has 6 tiles instead of 7"),
         (rows("........"), "line 3, column 8: the row has more than 7 tiles"),
-        (rows(""), "the window has 6 rows"),
+        (rows(""), "line 8: the window ends after 6 rows"),
         (rows("..?...."), "line 3, column 3: '?' is not a tile"),
         (rows("@......"), "line 3, column 1: the head must be in the centre"),
         (rows("..e....."), "row 2, column 2: its east side is closed, but the neighbour there has it open"),
