@@ -16,7 +16,6 @@ fn build(folder: &Path, command: &str) {
 }
 
 #[test]
-#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 fn the_scalar_2048_kernel_is_refused() {
     let guard = |function: &str| bitply(&format!("guard {} --function {function}", env!("CARGO_BIN_EXE_bitply")));
     let (code, stdout, _) = guard("narrow_round::scalar");
@@ -26,7 +25,6 @@ fn the_scalar_2048_kernel_is_refused() {
 }
 
 #[test]
-#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 fn the_same_c_passes_when_vectorised_and_fails_when_not() {
     if !(has("cc") && has("clang") && has("wasm-ld")) {
         return;
@@ -70,7 +68,6 @@ fn the_same_c_passes_when_vectorised_and_fails_when_not() {
 }
 
 #[test]
-#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 fn unlikely_blocks_that_were_moved_away_are_read_too() {
     if !has("cc") {
         return;

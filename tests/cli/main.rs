@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod game2048;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod guard;
 mod room;
 

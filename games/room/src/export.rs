@@ -22,7 +22,7 @@ const MOST_ROOM: Source = source!("most_room.h");
 const BOTS: [(Source, &[Source]); 4] = [
     (source!("plain.c"), &[HEADER, PROTOCOL, MOST_ROOM, LADDER]),
     (source!("fast.c"), &[HEADER, PROTOCOL, MOST_ROOM]),
-    (source!("deep.c"), &[HEADER, PROTOCOL]),
+    (source!("deep.c"), &[HEADER, PROTOCOL, source!("world.h")]),
     (source!("judge.c"), &[HEADER, PROTOCOL, MOST_ROOM, LADDER]),
 ];
 
