@@ -5,9 +5,9 @@ use crate::x86::Target;
 use crate::{Error, symbols, x86};
 use object::read::archive::ArchiveFile;
 use object::{
-    Architecture, BinaryFormat, File, Object, ObjectSection, ObjectSymbol, SectionIndex, SectionKind, SymbolKind,
+    Architecture, BinaryFormat, File, Object, ObjectKind, ObjectSection, ObjectSymbol, Relocation, RelocationTarget,
+    SectionIndex, SectionKind, SymbolKind,
 };
-use object::{ObjectKind, Relocation, RelocationTarget};
 use std::ops::Range;
 
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! bitply's first kernel. `c/bitply_room.h` is the same, written for the judge's prices.
+//! bitply's first kernel. `c/bitply_room.h` has the same method, with steps chosen for the judge's prices.
 //!
 //! A board has a byte for each column and a bit in it for each row. So south is a shift left by 1,
 //! and east a shift left by 8.

@@ -212,6 +212,14 @@ pub(super) fn assert_same_size<G: BitGrid>(a: &G, b: &G) {
     assert!(a.width() == b.width() && a.height() == b.height(), "the bitboards differ in size");
 }
 
+/// An empty board of the same size.
+#[inline]
+pub(super) fn emptied<G: BitGrid>(like: &G) -> G {
+    let mut board = like.clone();
+    board.clear();
+    board
+}
+
 /// Implements `&`, `|`, `^` and `-` for a bitboard type, with its right side by value or by reference.
 macro_rules! set_operations {
     ($generics:tt $board:ty) => {

@@ -1,6 +1,7 @@
 //! Reflections and transposition, up to 64 cells of a row at a time.
 
 use super::BitGrid;
+use super::grid::emptied;
 use super::words::{low_bits, set_window, window};
 use crate::Symmetry;
 use crate::simd::transpose;
@@ -13,8 +14,7 @@ fn row_piece<G: BitGrid>(grid: &G, x: usize, y: usize, length: usize) -> u64 {
 /// Applies the mirror and the flip of `symmetry`, but not its transposition.
 pub(super) fn reflected<G: BitGrid>(grid: &G, symmetry: Symmetry) -> G {
     let (width, height, stride) = (grid.width(), grid.height(), grid.stride());
-    let mut result = grid.clone();
-    result.clear();
+    let mut result = emptied(grid);
     for y in 0..height {
         let row_start = stride * if symmetry.flip { height - 1 - y } else { y };
         for x in (0..width).step_by(64) {

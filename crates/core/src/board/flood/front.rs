@@ -1,18 +1,19 @@
 //! The edge of a flood that moves one step at a time.
 
-use super::{Terrain, emptied};
+use super::Terrain;
 use crate::BitGrid;
+use crate::board::grid::emptied;
 
 /// Some cells, and a list of the words that hold them. A board has just the room for such a list,
 /// so one serves as its memory, and a fixed-size flood needs no allocation.
-struct Sparse<G> {
-    cells: G,
-    list: G,
-    length: usize,
+pub(super) struct Sparse<G> {
+    pub cells: G,
+    pub list: G,
+    pub length: usize,
 }
 
 impl<G: BitGrid> Sparse<G> {
-    fn new(cells: G) -> Self {
+    pub fn new(cells: G) -> Self {
         let (mut list, mut length) = (cells.clone(), 0);
         for (word, _) in cells.words().iter().enumerate().filter(|(_, &bits)| bits != 0) {
             list.words_mut()[length] = word as u64;

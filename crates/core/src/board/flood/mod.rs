@@ -5,11 +5,10 @@ mod strips;
 mod worklist;
 
 use super::BitGrid;
-use super::grid::assert_same_size;
+use super::grid::{assert_same_size, emptied};
 use super::words::window;
 use crate::simd::Isa;
 use front::Front;
-use worklist::Worklist;
 
 /// Where one can walk on a board, a step north, east, south or west at a time.
 ///
@@ -84,7 +83,7 @@ impl<G: BitGrid> Terrain<G> {
             && strips::flood(self.isa.unwrap_or_else(Isa::best), &self.links, &mut reached)
             && self.seams.is_none();
         if !is_done {
-            Worklist::new(&reached).flood(self, &mut reached);
+            worklist::flood(self, &mut reached);
         }
         reached
     }
@@ -211,13 +210,6 @@ fn joined<G: BitGrid>(open: &G, dx: isize, dy: isize) -> G {
     let mut cells = open.translate(-dx, -dy);
     cells &= open;
     cells
-}
-
-#[inline]
-fn emptied<G: BitGrid>(like: &G) -> G {
-    let mut board = like.clone();
-    board.clear();
-    board
 }
 
 /// The layers of a flood, from [`Terrain::layers`].

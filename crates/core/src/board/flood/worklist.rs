@@ -3,58 +3,44 @@
 //! It only touches words that gain a cell, so a spiral costs its length and not its area.
 
 use super::Terrain;
+use super::front::Sparse;
 use crate::BitGrid;
 
-pub(super) struct Worklist<G> {
-    /// Cells that are reached, but not yet spread from.
-    waiting: G,
-    /// A ring of the words that hold such cells. Each is in it at most once, so a board has the room.
-    ring: G,
-}
-
-impl<G: BitGrid> Worklist<G> {
-    pub fn new(from: &G) -> Self {
-        Self { waiting: from.clone(), ring: from.clone() }
-    }
-
-    pub fn flood(mut self, terrain: &Terrain<G>, reached: &mut G) {
-        let (waiting, ring, reached) = (self.waiting.words_mut(), self.ring.words_mut(), reached.words_mut());
-        let (east, size) = (terrain.links[0].words(), ring.len());
-        let mut length = 0;
-        for (word, _) in waiting.iter().enumerate().filter(|(_, &bits)| bits != 0) {
-            ring[length] = word as u64;
-            length += 1;
-        }
-        let after = |place: usize| if place + 1 == size { 0 } else { place + 1 };
-        let (mut head, mut tail) = (0, length % size);
-        while length > 0 {
-            let word = ring[head] as usize;
-            (head, length) = (after(head), length - 1);
-            let cells = fill_row(core::mem::take(&mut waiting[word]), east[word]);
-            reached[word] |= cells;
-            terrain.for_each_neighbour(
-                word,
-                cells,
-                #[inline(always)]
-                |target, bits| {
-                    let (mut target, mut new) = (target, bits & !reached[target]);
-                    if new == 0 {
-                        return;
-                    }
-                    if cells & (cells - 1) == 0 {
-                        let (from, to) = (bit_number(word, cells), bit_number(target, new));
-                        let end = follow_shaft(terrain, reached, from, to);
-                        (target, new) = (end / 64, 1 << (end % 64));
-                    }
-                    if waiting[target] == 0 {
-                        ring[tail] = target as u64;
-                        (tail, length) = (after(tail), length + 1);
-                    }
-                    waiting[target] |= new;
-                    reached[target] |= new;
-                },
-            );
-        }
+/// Grows `reached` until nothing more can be reached from it.
+pub(super) fn flood<G: BitGrid>(terrain: &Terrain<G>, reached: &mut G) {
+    // The cells not yet spread from, and a ring of the words that hold them. Each is in it at most once.
+    let Sparse { cells: mut waiting, list: mut ring, mut length } = Sparse::new(reached.clone());
+    let (waiting, ring, reached) = (waiting.words_mut(), ring.words_mut(), reached.words_mut());
+    let (east, size) = (terrain.links[0].words(), ring.len());
+    let after = |place: usize| if place + 1 == size { 0 } else { place + 1 };
+    let (mut head, mut tail) = (0, length % size);
+    while length > 0 {
+        let word = ring[head] as usize;
+        (head, length) = (after(head), length - 1);
+        let cells = fill_row(core::mem::take(&mut waiting[word]), east[word]);
+        reached[word] |= cells;
+        terrain.for_each_neighbour(
+            word,
+            cells,
+            #[inline(always)]
+            |target, bits| {
+                let (mut target, mut new) = (target, bits & !reached[target]);
+                if new == 0 {
+                    return;
+                }
+                if cells & (cells - 1) == 0 {
+                    let (from, to) = (bit_number(word, cells), bit_number(target, new));
+                    let end = follow_shaft(terrain, reached, from, to);
+                    (target, new) = (end / 64, 1 << (end % 64));
+                }
+                if waiting[target] == 0 {
+                    ring[tail] = target as u64;
+                    (tail, length) = (after(tail), length + 1);
+                }
+                waiting[target] |= new;
+                reached[target] |= new;
+            },
+        );
     }
 }
 
