@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod flow;
 mod game2048;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod guard;

@@ -1,14 +1,17 @@
 //! Benchmark ladders: the same work done in ever faster ways, timed in one run.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Timed passes, after one that warms up. The quickest counts, as noise only ever adds time.
 const PASSES: usize = 5;
+/// No pass but the first timed one starts after this.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Runs `work` several times. Returns its result and the seconds of the quickest pass.
 pub fn time<T>(mut work: impl FnMut() -> T) -> (T, f64) {
+    let began = Instant::now();
     let (mut result, mut least) = (work(), f64::INFINITY);
-    for _ in 0..PASSES {
+    for _ in (0..PASSES).take_while(|&pass| pass == 0 || began.elapsed() < PATIENCE) {
         let started = Instant::now();
         result = std::hint::black_box(work());
         least = least.min(started.elapsed().as_secs_f64());

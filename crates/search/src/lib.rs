@@ -1,5 +1,5 @@
 //! Searches that know no game. Implement [`Game`], and [`Expectimax`], [`Mcts`] and
-//! [`MonteCarlo`] can play it.
+//! [`MonteCarlo`] can play it. [`ExactCover`] is for puzzles.
 //!
 //! ```
 //! use bitply_core::Rng;
@@ -42,6 +42,7 @@
 mod budget;
 mod config;
 mod evaluator;
+mod exact_cover;
 mod expectimax;
 mod game;
 mod mcts;
@@ -52,6 +53,7 @@ mod table;
 pub use budget::Budget;
 pub use config::ConfigError;
 pub use evaluator::{Evaluator, NoEvaluator};
+pub use exact_cover::{CoverStep, Covers, ExactCover};
 pub use expectimax::{Expectimax, ExpectimaxConfig};
 pub use game::{Game, Turn, Values};
 pub use mcts::{Backup, Leaf, Mcts, MctsConfig};

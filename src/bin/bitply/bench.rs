@@ -16,6 +16,13 @@ pub struct Args {
     /// prints its moves a second, mean moves and mean score
     #[arg(long, value_name = "PROGRAM")]
     yardstick: Option<PathBuf>,
+    /// Also race whole processes against these Numberlink solvers. They get the puzzles on stdin, and
+    /// print IMPOSSIBLE for each that has no solution
+    #[arg(long, value_name = "PROGRAM", num_args = 1.., requires = "puzzles")]
+    peer: Vec<PathBuf>,
+    /// The Numberlink sets for that race
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    puzzles: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -23,6 +30,7 @@ enum Game {
     #[value(name = "2048")]
     Game2048,
     Room,
+    Flow,
 }
 
 pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
@@ -31,6 +39,11 @@ pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
         let (name, ladders) = match game {
             Game::Game2048 => ("2048", crate::game2048::ladders(args.yardstick.as_deref(), options)?),
             Game::Room => ("room", bitply::room::ladders(options.simd, options.seed)),
+            Game::Flow => {
+                let races = args.puzzles.iter().map(|puzzles| crate::flow::peers::race(&args.peer, puzzles));
+                let races = races.collect::<anyhow::Result<Vec<_>>>()?;
+                ("flow", [bitply::flow::ladders(options.seed), races].concat())
+            }
         };
         for ladder in &ladders {
             if options.json {

@@ -25,5 +25,9 @@ pub fn read_bytes(path: &Path, most: u64) -> anyhow::Result<Vec<u8>> {
 }
 
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    String::from_utf8(read_bytes(path, MOST_TEXT_BYTES)?).with_context(|| format!("{} is not UTF-8 text", name(path)))
+    read_text_up_to(path, MOST_TEXT_BYTES)
+}
+
+pub fn read_text_up_to(path: &Path, most_bytes: u64) -> anyhow::Result<String> {
+    String::from_utf8(read_bytes(path, most_bytes)?).with_context(|| format!("{} is not UTF-8 text", name(path)))
 }

@@ -1,6 +1,7 @@
 //! The `bitply` command line.
 
 mod bench;
+mod flow;
 mod game2048;
 mod guard;
 mod input;
@@ -31,6 +32,9 @@ enum Command {
     /// Count the room that a move leaves a Battlecode dragon
     #[command(subcommand)]
     Room(room::Verb),
+    /// Solve, count, check and generate Flow Free and Numberlink puzzles
+    #[command(subcommand)]
+    Flow(flow::Verb),
     /// Time every rung of every ladder on one thread, and check that they agree
     Bench(bench::Args),
     /// Check that a compiled function is still vector code. Exits 1 if it is not
@@ -43,6 +47,7 @@ enum Status {
     Done = 0,
     No = 1,
     BadInput = 2,
+    Limit = 3,
     Interrupted = 130,
 }
 
@@ -51,6 +56,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Game2048(verb) => verb.run(&options),
         Command::Room(verb) => verb.run(&options),
+        Command::Flow(verb) => verb.run(&options),
         Command::Bench(args) => bench::run(&args, &options),
         Command::Guard(args) => guard::run(&args, &options),
     };

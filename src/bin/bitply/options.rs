@@ -2,6 +2,7 @@
 
 use bitply::core::simd::Isa;
 use std::num::NonZero;
+use std::time::Duration;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
@@ -9,7 +10,7 @@ pub struct Options {
     /// One seed gives one result, unless a player is limited by time
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-    /// Threads to spread games over [default: all cores]
+    /// Threads to spread games or puzzles over [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// The instruction set: auto, avx512, avx2, neon or scalar
@@ -36,4 +37,11 @@ pub fn games(text: &str) -> Result<u64, String> {
         Ok(games @ ..=MOST) => Ok(games),
         _ => Err(format!("the number of games must be a whole number from 1 to {MOST}")),
     }
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0);
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("write a number of seconds above zero".to_owned())
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
@@ -14,6 +14,10 @@ pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow
 
 pub fn print(text: impl Display) -> anyhow::Result<()> {
     to_stdout(|out| writeln!(out, "{text}"))
+}
+
+pub fn has_colour() -> bool {
+    io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// Writes to stderr. If that is closed, the exit code is all that is left to say it with.

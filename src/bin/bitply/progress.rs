@@ -25,6 +25,11 @@ impl Progress {
             ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {prefix}, {elapsed}, about {eta} left")?;
         Ok(Self(ProgressBar::no_length().with_style(style).with_prefix(unit).with_finish(ProgressFinish::AndClear)))
     }
+
+    /// Takes the bar away while something is printed.
+    pub fn hidden_while(&self, print: impl FnOnce()) {
+        if self.0.is_hidden() { print() } else { self.0.suspend(print) }
+    }
 }
 
 impl Watcher for Progress {

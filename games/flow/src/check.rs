@@ -1,0 +1,99 @@
+//! The checker. It uses only a puzzle's public methods, and nothing of the solvers.
+
+use crate::puzzle::At;
+use crate::{Puzzle, Rules, Tile};
+use bitply_core::Cell;
+use std::fmt;
+
+/// The first thing that is wrong with a solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flaw(pub(crate) String);
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Flaw {}
+
+macro_rules! flaw {
+    ($($message:tt)*) => { return Err(Flaw(format!($($message)*))) };
+}
+
+/// A cell's colour, and its place on that colour's path.
+type Visit = Option<(u16, u32)>;
+
+/// Checks a path for each colour, in the puzzle's order. A path may run from either end.
+pub fn check(puzzle: &Puzzle, rules: Rules, paths: &[Vec<Cell>]) -> Result<(), Flaw> {
+    if paths.len() != puzzle.colours().len() {
+        flaw!("there are {} paths for {} colours", paths.len(), puzzle.colours().len());
+    }
+    let mut visits = vec![None; puzzle.width() * puzzle.height()];
+    for (colour, path) in paths.iter().enumerate() {
+        check_path(puzzle, colour, path, &mut visits)?;
+    }
+    let visit = |cell: Cell| visits[cell.y * puzzle.width() + cell.x];
+    for cell in puzzle.cells() {
+        let Some((colour, place)) = visit(cell) else {
+            match puzzle.colour_at(cell) {
+                Some(owner) => flaw!("'{}' misses its checkpoint {}", puzzle.colours()[owner].mark, At(cell)),
+                None if rules.allow_empty || puzzle.tile(cell) == Tile::Blocker => continue,
+                None => flaw!("{} is empty", At(cell)),
+            }
+        };
+        for next in [Cell::new(cell.x + 1, cell.y), Cell::new(cell.x, cell.y + 1)] {
+            let touches = |(other, next_place): (u16, u32)| other == colour && place.abs_diff(next_place) > 1;
+            let is_on_board = next.x < puzzle.width() && next.y < puzzle.height();
+            if rules.no_touch && is_on_board && visit(next).is_some_and(touches) && !puzzle.has_wall(cell, next) {
+                flaw!(
+                    "'{}' touches itself at {} and {}",
+                    puzzle.colours()[usize::from(colour)].mark,
+                    At(cell),
+                    At(next)
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+fn check_path(puzzle: &Puzzle, colour: usize, path: &[Cell], visits: &mut [Visit]) -> Result<(), Flaw> {
+    let mark_of = |colour: usize| &puzzle.colours()[colour].mark;
+    let (mark, [a, b]) = (mark_of(colour), puzzle.colours()[colour].ends);
+    let (Some(&first), Some(&last)) = (path.first(), path.last()) else { flaw!("'{mark}' has no path") };
+    for (place, &cell) in path.iter().enumerate() {
+        if cell.x >= puzzle.width() || cell.y >= puzzle.height() {
+            flaw!("'{mark}' leaves the board at {}", At(cell));
+        }
+        match visits[cell.y * puzzle.width() + cell.x].replace((colour as u16, place as u32)) {
+            Some((other, _)) if usize::from(other) == colour => flaw!("'{mark}' passes {} twice", At(cell)),
+            Some((other, _)) => flaw!("'{}' and '{mark}' share {}", mark_of(other.into()), At(cell)),
+            None => {}
+        }
+        match (puzzle.tile(cell), puzzle.colour_at(cell).filter(|&owner| owner != colour)) {
+            (Tile::Blocker, _) => flaw!("'{mark}' enters the blocker {}", At(cell)),
+            (Tile::End, Some(owner)) => flaw!("'{mark}' runs into the mark '{}' at {}", mark_of(owner), At(cell)),
+            (_, Some(owner)) => flaw!("'{mark}' takes {}, a checkpoint of '{}'", At(cell), mark_of(owner)),
+            (_, None) if place > 0 => check_step(puzzle, mark, path[place - 1], cell)?,
+            (_, None) => {}
+        }
+    }
+    if [first, last] != [a, b] && [first, last] != [b, a] {
+        flaw!("'{mark}' runs from {} to {}, but its marks are at {} and {}", At(first), At(last), At(a), At(b));
+    }
+    Ok(())
+}
+
+#[inline]
+fn check_step(puzzle: &Puzzle, mark: &str, from: Cell, to: Cell) -> Result<(), Flaw> {
+    let barred = if from.y == to.y { Tile::Vertical } else { Tile::Horizontal };
+    if from.x.abs_diff(to.x) + from.y.abs_diff(to.y) != 1 {
+        flaw!("'{mark}' jumps from {} to {}", At(from), At(to));
+    } else if puzzle.has_wall(from, to) {
+        flaw!("'{mark}' goes through the wall between {} and {}", At(from), At(to));
+    } else if let Some(tile) = [from, to].into_iter().find(|&cell| puzzle.tile(cell) == barred) {
+        flaw!("'{mark}' goes the wrong way through the one-way tile {}", At(tile));
+    }
+    Ok(())
+}

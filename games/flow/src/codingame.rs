@@ -1,0 +1,107 @@
+//! The protocol of CodinGame's Connect the Colours.
+
+use crate::format::{Span, lines};
+use crate::{Format, MAX_SIDE, ParseError, Puzzle, Solution, Solver, read};
+use bitply_core::Cell;
+use std::fmt::Write as _;
+use std::io::{self, BufRead, Write};
+
+const MOST_BYTES: u64 = 1_000_000;
+
+/// Which of the two puzzles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// With blockers, one-way tiles and checkpoints.
+    One,
+    /// Colours alone.
+    Two,
+}
+
+impl Part {
+    /// The most lines that the referee takes.
+    pub fn most_lines(self) -> usize {
+        match self {
+            Self::One => 100,
+            Self::Two => 60,
+        }
+    }
+}
+
+/// A whole bot: reads one puzzle and no further, and writes its answer, or to `errors` why there is none.
+///
+/// Returns the exit code: 0 if it answered or the input was empty, 1 for no solution, 2 for bad input, 3 at a limit.
+pub fn play(part: Part, solver: &Solver, input: impl BufRead, mut output: impl Write, mut errors: impl Write) -> u8 {
+    let mut say = |code: u8, message: &dyn std::fmt::Display| {
+        _ = writeln!(errors, "{message}");
+        code
+    };
+    let text = match take_puzzle(part, input.take(MOST_BYTES)) {
+        Ok(text) => text,
+        Err(error) => return say(2, &format!("error: cannot read the puzzle: {error}")),
+    };
+    let format = if part == Part::One { Format::CodinGame1 } else { Format::CodinGame2 };
+    let puzzle = match read(&text, Some(format)).first().map(|listing| listing.parse()) {
+        None if lines(&text).next().is_none() => return 0,
+        None => return say(2, &format!("error: {}", ParseError::new(1, 1, "the board has no cells"))),
+        Some(Err(error)) => return say(2, &format!("error: {error}")),
+        Some(Ok(puzzle)) => puzzle,
+    };
+    let answer = match solver.solve(&puzzle) {
+        Ok(Some(solution)) => runs(&puzzle, &solution),
+        Ok(None) => return say(1, &"there is no solution"),
+        Err(limit) => return say(3, &limit),
+    };
+    match output.write_all(answer.as_bytes()).and_then(|()| output.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => say(2, &format!("error: cannot write: {error}")),
+        _ if answer.lines().count() > part.most_lines() => {
+            say(0, &format!("warning: the answer has more than the {} lines that the referee takes", part.most_lines()))
+        }
+        _ => 0,
+    }
+}
+
+/// The referee keeps the stream open, so the counts in the text must say when to stop.
+fn take_puzzle(part: Part, mut input: impl BufRead) -> io::Result<String> {
+    let mut text = String::new();
+    let mut take = |count: usize| {
+        let mut start = text.len();
+        for _ in 0..count {
+            start = text.len();
+            while lines(&text[start..]).next().is_none() {
+                start = text.len();
+                if input.read_line(&mut text)? == 0 {
+                    return Ok(String::new());
+                }
+            }
+        }
+        io::Result::Ok(text[start..].to_owned())
+    };
+    let number = |word: Span| word.text.parse::<usize>().ok();
+    let size = lines(&take(1)?).next().and_then(Span::words).map(|words: [Span; 2]| words.map(number));
+    if let Some([Some(height @ 1..=MAX_SIDE), Some(width @ 1..=MAX_SIDE)]) = size {
+        let is_turned = lines(&take(1)?).next().is_some_and(|row| row.text.len() == height);
+        take(if is_turned { width } else { height } - 1)?;
+        if part == Part::One {
+            let checkpoints = lines(&take(1)?).next().and_then(number);
+            take(checkpoints.unwrap_or(0))?;
+        }
+    }
+    Ok(text)
+}
+
+/// A solution as straight runs, a line for each: `x1 y1 x2 y2 colour`.
+pub fn runs(puzzle: &Puzzle, solution: &Solution) -> String {
+    let mut text = String::new();
+    for (colour, path) in puzzle.colours().iter().zip(solution.paths()) {
+        for run in corners(path).windows(2) {
+            _ = writeln!(text, "{} {} {} {} {}", run[0].x, run[0].y, run[1].x, run[1].y, colour.mark);
+        }
+    }
+    text
+}
+
+/// A path's ends and bends.
+pub(crate) fn corners(path: &[Cell]) -> Vec<Cell> {
+    let bends = path.windows(3).filter(|three| three[0].x != three[2].x && three[0].y != three[2].y);
+    path.first().into_iter().chain(bends.map(|three| &three[1])).chain(path.last()).copied().collect()
+}

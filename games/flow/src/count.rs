@@ -1,0 +1,55 @@
+//! Numbers of solutions, which outgrow any machine word.
+
+use std::fmt;
+
+/// A whole number of any size. `Display` writes it in decimal.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Count(Vec<u64>);
+
+impl Count {
+    /// From 64-bit digits, the lowest first.
+    pub(crate) fn from_limbs(limbs: &[u64]) -> Self {
+        Self(limbs[..limbs.iter().rposition(|&limb| limb != 0).map_or(0, |top| top + 1)].to_vec())
+    }
+
+    /// The number, if it fits.
+    pub fn to_u64(&self) -> Option<u64> {
+        (self.0.len() <= 1).then(|| self.0.first().copied().unwrap_or(0))
+    }
+}
+
+impl From<u64> for Count {
+    fn from(number: u64) -> Self {
+        Self::from_limbs(&[number])
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const GROUP: u128 = 10_u128.pow(19);
+        let (mut rest, mut low_digits) = (self.clone(), String::new());
+        loop {
+            if let Some(top) = rest.to_u64() {
+                return f.pad(&format!("{top}{low_digits}"));
+            }
+            let mut remainder = 0;
+            for limb in rest.0.iter_mut().rev() {
+                let part = remainder << 64 | u128::from(*limb);
+                (*limb, remainder) = ((part / GROUP) as u64, part % GROUP);
+            }
+            (rest, low_digits) = (Self::from_limbs(&rest.0), format!("{remainder:019}{low_digits}"));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_agree_with_u128() {
+        for number in [0, 7, u128::from(u64::MAX), 1 << 64, 10_u128.pow(38), 10_u128.pow(38) + 5, u128::MAX] {
+            assert_eq!(Count::from_limbs(&[number as u64, (number >> 64) as u64, 0]).to_string(), number.to_string());
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Flow Free, Numberlink and Connect the Colours: join each pair of marks by a path, and share no cell.
+//!
+//! ```
+//! use bitply_flow::{Puzzle, Solver, draw};
+//!
+//! let puzzle: Puzzle = "
+//!     1....
+//!     2..3.
+//!     .....
+//!     .1..2
+//!     ....3".parse()?;
+//! let solution = Solver::default().solve(&puzzle)?.expect("it has a solution");
+//! assert_eq!(solution.paths().iter().map(Vec::len).sum::<usize>(), 25);
+//! println!("{}", draw(&puzzle, &solution, false));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#[cfg(feature = "arena")]
+mod bench;
+mod check;
+pub mod codingame;
+mod count;
+mod cover;
+mod draw;
+mod format;
+mod generate;
+mod grid;
+mod obstacles;
+mod plan;
+mod puzzle;
+mod race;
+pub mod reference;
+mod review;
+mod route;
+mod search;
+mod solver;
+mod sweep;
+
+#[cfg(feature = "arena")]
+pub use bench::ladders;
+pub use check::{Flaw, check};
+pub use count::Count;
+pub use draw::{Picture, draw};
+pub use format::{Format, Listing, ParseError, read};
+pub use generate::Generator;
+pub use puzzle::{Colour, MAX_COLOURS, MAX_SIDE, Puzzle, PuzzleError, Rules, Solution, Tile};
+pub use review::{Rejection, review};
+pub use solver::{Method, NoAnswer, Solver};

@@ -1,0 +1,285 @@
+//! Puzzles, the rules that vary, and solutions.
+
+use bitply_core::Cell;
+use std::fmt;
+
+/// The longest side of a board.
+pub const MAX_SIDE: usize = 256;
+/// The most colours on a board, which is also the most that puzz.link can number.
+pub const MAX_COLOURS: usize = 4095;
+const LONGEST_MARK: usize = 4;
+
+/// The two rules that vary. By default every cell is used, and a path may run beside itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rules {
+    /// Two cells of one path that share a side, with no wall on it, must follow each other.
+    pub no_touch: bool,
+    /// Cells may stay empty. Checkpoints may not.
+    pub allow_empty: bool,
+}
+
+impl Rules {
+    /// The default rules, for use in constants.
+    pub const DEFAULT: Self = Self { no_touch: false, allow_empty: false };
+
+    /// These rules, with or without the ban on touching.
+    #[must_use]
+    pub const fn with_no_touch(self, no_touch: bool) -> Self {
+        Self { no_touch, ..self }
+    }
+
+    /// These rules, with or without empty cells.
+    #[must_use]
+    pub const fn with_allow_empty(self, allow_empty: bool) -> Self {
+        Self { allow_empty, ..self }
+    }
+}
+
+/// What a cell is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tile {
+    /// Any path may pass, straight or bending.
+    Free,
+    /// One of a colour's two ends.
+    End,
+    /// A blocker or hole: no path enters it.
+    Blocker,
+    /// Passed only left and right.
+    Horizontal,
+    /// Passed only up and down.
+    Vertical,
+}
+
+/// A pair of equal marks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Colour {
+    /// One to four printable ASCII characters.
+    pub mark: String,
+    /// The cells to join.
+    pub ends: [Cell; 2],
+}
+
+/// A board with its marks. Read one with [`read`](crate::read) or `parse`, or build it cell by cell.
+///
+/// Colours are numbered from 0, in the order of [`colours`](Self::colours).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Puzzle {
+    width: usize,
+    height: usize,
+    squares: Vec<Square>,
+    colours: Vec<Colour>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Square {
+    pub(crate) tile: Tile,
+    pub(crate) wall_east: bool,
+    pub(crate) wall_south: bool,
+    pub(crate) colour: Option<u16>,
+}
+
+impl Puzzle {
+    /// A board of free cells.
+    pub fn new(width: usize, height: usize) -> Result<Self, PuzzleError> {
+        Self::check_size(width, height)?;
+        let free = Square { tile: Tile::Free, wall_east: false, wall_south: false, colour: None };
+        Ok(Self { width, height, squares: vec![free; width * height], colours: Vec::new() })
+    }
+
+    pub(crate) fn check_size(width: usize, height: usize) -> Result<(), PuzzleError> {
+        if (1..=MAX_SIDE).contains(&width) && (1..=MAX_SIDE).contains(&height) {
+            return Ok(());
+        }
+        Err(PuzzleError(format!("the board is {width}x{height}, but the limits are 1x1 and {MAX_SIDE}x{MAX_SIDE}")))
+    }
+
+    /// Puts a new pair of marks on two free cells, and returns the colour's number.
+    pub fn add_colour(&mut self, mark: &str, ends: [Cell; 2]) -> Result<usize, PuzzleError> {
+        let is_allowed = |byte: u8| byte.is_ascii_graphic() && byte != b'.' && byte != b'#';
+        let refuse = |cause: String| Err(PuzzleError(cause));
+        if !(1..=LONGEST_MARK).contains(&mark.len()) || !mark.bytes().all(is_allowed) {
+            return refuse(format!(
+                "a mark is 1 to {LONGEST_MARK} printable ASCII characters but . and #, not {mark:?}"
+            ));
+        } else if self.colours.len() == MAX_COLOURS {
+            return refuse(format!("there are more than the limit of {MAX_COLOURS} colours"));
+        } else if self.colour_marked(mark).is_some() {
+            return refuse(format!("the mark '{mark}' is in use"));
+        } else if ends[0] == ends[1] {
+            return refuse(format!("both ends of '{mark}' are at {}", At(ends[0])));
+        }
+        let colour = self.colours.len();
+        for index in [self.vacant(ends[0])?, self.vacant(ends[1])?] {
+            self.squares[index] = Square { tile: Tile::End, colour: Some(colour as u16), ..self.squares[index] };
+        }
+        self.colours.push(Colour { mark: mark.to_owned(), ends });
+        Ok(colour)
+    }
+
+    /// Makes a free cell a blocker or a one-way tile.
+    pub fn set_tile(&mut self, cell: Cell, tile: Tile) -> Result<(), PuzzleError> {
+        if tile == Tile::End {
+            return Err(PuzzleError("ends come in pairs, with their colour".to_owned()));
+        }
+        let index = self.vacant(cell)?;
+        self.squares[index].tile = tile;
+        Ok(())
+    }
+
+    /// Demands that a colour's path covers a cell.
+    pub fn add_checkpoint(&mut self, cell: Cell, colour: usize) -> Result<(), PuzzleError> {
+        let index = self.index(cell)?;
+        let cause = match self.colour_at(cell) {
+            _ if colour >= self.colours.len() => format!("there is no colour number {colour}"),
+            _ if self.tile(cell) == Tile::Blocker => format!("{} is a blocker", At(cell)),
+            Some(other) if other != colour => format!("{} belongs to '{}'", At(cell), self.colours[other].mark),
+            _ => {
+                self.squares[index].colour = Some(colour as u16);
+                return Ok(());
+            }
+        };
+        Err(PuzzleError(cause))
+    }
+
+    /// Puts a wall between two neighbours.
+    pub fn add_wall(&mut self, a: Cell, b: Cell) -> Result<(), PuzzleError> {
+        let first = self.index(a)?.min(self.index(b)?);
+        match (a.x.abs_diff(b.x), a.y.abs_diff(b.y)) {
+            (1, 0) => self.squares[first].wall_east = true,
+            (0, 1) => self.squares[first].wall_south = true,
+            _ => return Err(PuzzleError(format!("{} and {} are not neighbours", At(a), At(b)))),
+        }
+        Ok(())
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The pairs of marks.
+    pub fn colours(&self) -> &[Colour] {
+        &self.colours
+    }
+
+    /// The number of the colour with this mark.
+    pub fn colour_marked(&self, mark: &str) -> Option<usize> {
+        self.colours.iter().position(|colour| colour.mark == mark)
+    }
+
+    /// Every cell, in reading order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        let width = self.width;
+        (0..self.height).flat_map(move |y| (0..width).map(move |x| Cell::new(x, y)))
+    }
+
+    /// What a cell is. Off the board, it is a blocker.
+    #[inline]
+    pub fn tile(&self, cell: Cell) -> Tile {
+        self.square(cell).map_or(Tile::Blocker, |square| square.tile)
+    }
+
+    /// The colour of an end or a checkpoint.
+    #[inline]
+    pub fn colour_at(&self, cell: Cell) -> Option<usize> {
+        self.square(cell)?.colour.map(usize::from)
+    }
+
+    /// Whether these are neighbours with a wall between them.
+    #[inline]
+    pub fn has_wall(&self, a: Cell, b: Cell) -> bool {
+        self.square(Cell::new(a.x.min(b.x), a.y.min(b.y))).is_some_and(|first| {
+            match (a.x.abs_diff(b.x), a.y.abs_diff(b.y)) {
+                (1, 0) => first.wall_east,
+                (0, 1) => first.wall_south,
+                _ => false,
+            }
+        })
+    }
+
+    /// The pairs of neighbours with a wall between them.
+    pub fn walls(&self) -> impl Iterator<Item = [Cell; 2]> + '_ {
+        let pairs = |cell: Cell| [[cell, Cell::new(cell.x + 1, cell.y)], [cell, Cell::new(cell.x, cell.y + 1)]];
+        self.cells().flat_map(pairs).filter(|&[a, b]| self.has_wall(a, b))
+    }
+
+    /// The checkpoints and their colours.
+    pub fn checkpoints(&self) -> impl Iterator<Item = (Cell, usize)> + '_ {
+        self.cells().filter(|&cell| self.tile(cell) != Tile::End).filter_map(|cell| Some((cell, self.colour_at(cell)?)))
+    }
+
+    /// One colour on the cells that pass a test, with the rest blocked.
+    pub(crate) fn alone(&self, colour: &Colour, is_open: impl Fn(Cell) -> bool) -> Self {
+        let square = |(cell, square): (Cell, &Square)| match square.tile {
+            _ if colour.ends.contains(&cell) => Square { colour: Some(0), ..*square },
+            _ if !is_open(cell) => Square { tile: Tile::Blocker, colour: None, ..*square },
+            Tile::End | Tile::Blocker => Square { tile: Tile::Free, colour: None, ..*square },
+            _ => Square { colour: None, ..*square },
+        };
+        Self { squares: self.cells().zip(&self.squares).map(square).collect(), colours: vec![colour.clone()], ..*self }
+    }
+
+    pub(crate) fn squares(&self) -> &[Square] {
+        &self.squares
+    }
+
+    #[inline]
+    fn square(&self, cell: Cell) -> Option<&Square> {
+        (cell.x < self.width && cell.y < self.height).then(|| &self.squares[cell.y * self.width + cell.x])
+    }
+
+    fn index(&self, cell: Cell) -> Result<usize, PuzzleError> {
+        match self.square(cell) {
+            Some(_) => Ok(cell.y * self.width + cell.x),
+            None => Err(PuzzleError(format!("{} is off the {}x{} board", At(cell), self.width, self.height))),
+        }
+    }
+
+    fn vacant(&self, cell: Cell) -> Result<usize, PuzzleError> {
+        let index = self.index(cell)?;
+        match self.squares[index] {
+            Square { tile: Tile::Free, colour: None, .. } => Ok(index),
+            _ => Err(PuzzleError(format!("{} is taken", At(cell)))),
+        }
+    }
+}
+
+/// A path for each colour, in the puzzle's order, each from one end to the other.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Solution(pub(crate) Vec<Vec<Cell>>);
+
+impl Solution {
+    /// The paths.
+    pub fn paths(&self) -> &[Vec<Cell>] {
+        &self.0
+    }
+}
+
+/// Why a puzzle cannot be built, written or generated as asked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PuzzleError(pub(crate) String);
+
+impl fmt::Display for PuzzleError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for PuzzleError {}
+
+/// A cell in a message.
+pub(crate) struct At(pub(crate) Cell);
+
+impl fmt::Display for At {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", self.0.x, self.0.y)
+    }
+}

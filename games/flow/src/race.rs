@@ -1,0 +1,130 @@
+//! Searches that take turns on one thread. Turns are counted in work, so a race repeats exactly.
+
+use crate::cover::{Pruning, cover};
+use crate::grid::{Grid, Links};
+use crate::obstacles::Obstacles;
+use crate::route::Route;
+use crate::search::{Memory, Search, Step, Ticks};
+use crate::sweep::diagonal::{self, Family};
+use crate::sweep::rows::{self, Order};
+use crate::{Count, NoAnswer};
+
+/// The bounds on a turn for each unit of share. Turns lengthen as the race goes on.
+const TURN: (Ticks, Ticks) = (2_000, 50_000);
+/// The least that long shots get, once the searches that would settle the puzzle are out of memory.
+const GRACE: Ticks = 500_000_000;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Obstacles,
+    Diagonal(Family, usize),
+    Rows(Order, usize),
+    Cover(Pruning),
+    Route(u64),
+}
+
+/// A search, its share of the work, and how much the others do before it joins them.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub(crate) kind: Kind,
+    pub(crate) share: Ticks,
+    pub(crate) start: Ticks,
+}
+
+struct Runner<'a> {
+    entry: Entry,
+    search: Option<Box<dyn Search + 'a>>,
+    fuel: Ticks,
+    found: u64,
+}
+
+pub(crate) enum Event {
+    /// A solution, and how many different ones its finder has now.
+    Found(Links, u64),
+    Total(Count),
+}
+
+pub(crate) struct Race<'a> {
+    grid: &'a Grid,
+    memory: &'a Memory,
+    runners: Vec<Runner<'a>>,
+    turn: usize,
+    pub(crate) spent: Ticks,
+    /// When the last search ran out of memory.
+    full_at: Option<Ticks>,
+}
+
+impl<'a> Race<'a> {
+    pub(crate) fn new(grid: &'a Grid, memory: &'a Memory, entries: Vec<Entry>) -> Self {
+        let runners = entries.into_iter().map(|entry| Runner { entry, search: None, fuel: -1, found: 0 }).collect();
+        Self { grid, memory, runners, turn: 0, spent: 0, full_at: None }
+    }
+
+    /// Gives one search its turn.
+    pub(crate) fn step(&mut self) -> Result<Option<Event>, NoAnswer> {
+        if self.turn >= self.runners.len() {
+            self.next_round()?;
+        }
+        let (grid, memory, runner) = (self.grid, self.memory, &mut self.runners[self.turn]);
+        if runner.entry.start > self.spent {
+            self.turn += 1;
+            return Ok(None);
+        }
+        if runner.fuel < 0 {
+            runner.fuel += runner.entry.share * (self.spent / 256).clamp(TURN.0, TURN.1);
+        }
+        let (kind, before) = (runner.entry.kind, runner.fuel);
+        let step = runner.search.get_or_insert_with(|| kind.start(grid, memory)).advance(&mut runner.fuel);
+        self.spent += before - runner.fuel;
+        match step {
+            Step::Paused => self.turn += 1,
+            Step::Found(links) => {
+                // Routing may come on a solution again.
+                runner.found = if matches!(kind, Kind::Route(_)) { 1 } else { runner.found + 1 };
+                self.turn += usize::from(runner.fuel < 0);
+                return Ok(Some(Event::Found(links, runner.found)));
+            }
+            Step::Exhausted => return Ok(Some(Event::Total(runner.found.into()))),
+            Step::Counted(count) => return Ok(Some(Event::Total(count))),
+            Step::GaveUp | Step::OutOfMemory => {
+                self.runners.remove(self.turn);
+                if let Step::OutOfMemory = step {
+                    self.full_at = Some(self.spent);
+                } else if let Kind::Diagonal(family, _) = kind {
+                    // From another corner, it would come to the same.
+                    self.runners.retain(|other| !matches!(other.entry.kind, Kind::Diagonal(same, _) if same == family));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn next_round(&mut self) -> Result<(), NoAnswer> {
+        let rules = self.grid.rules;
+        let is_long_shot = |kind| match kind {
+            Kind::Diagonal(family, _) => family == Family::Taut || !rules.no_touch || rules.allow_empty,
+            _ => false,
+        };
+        let is_tabled = |runner: &Runner| matches!(runner.entry.kind, Kind::Rows(..) | Kind::Cover(_));
+        if self.full_at.is_some_and(|full_at| self.spent > 3 * full_at + GRACE) && !self.runners.iter().any(is_tabled) {
+            self.runners.retain(|runner| !is_long_shot(runner.entry.kind));
+        }
+        let Some(first_start) = self.runners.iter().map(|runner| runner.entry.start).min() else {
+            return Err(if self.full_at.is_some() { NoAnswer::Memory } else { NoAnswer::GaveUp });
+        };
+        (self.turn, self.spent) = (0, self.spent.max(first_start));
+        Ok(())
+    }
+}
+
+impl Kind {
+    fn start<'a>(self, grid: &'a Grid, memory: &'a Memory) -> Box<dyn Search + 'a> {
+        match self {
+            Self::Obstacles => Box::new(Obstacles(grid)),
+            Self::Diagonal(family, rank) => diagonal::sweep(grid, family, rank, memory),
+            Self::Rows(order, rank) => rows::sweep(grid, order, rank, memory),
+            Self::Cover(pruning) => cover(grid, pruning, memory),
+            Self::Route(seed) => Box::new(Route::new(grid, seed)),
+        }
+    }
+}

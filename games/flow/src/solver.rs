@@ -1,0 +1,151 @@
+//! Solving and counting, within limits.
+
+use crate::grid::{Grid, Links};
+use crate::plan::{FEW, plan};
+use crate::race::{Event, Race};
+use crate::search::{Memory, Ticks};
+use crate::{Count, Flaw, Puzzle, Rules, Solution};
+use std::collections::HashSet;
+use std::fmt;
+use std::time::{Duration, Instant};
+
+/// How to search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// The others in turn, on one thread.
+    #[default]
+    Auto,
+    /// List each colour's paths, and find an exact cover. For small or crowded boards.
+    Cover,
+    /// The exact frontier searches.
+    Sweep,
+    /// Route, then fill. For large open boards. It never shows that there is no solution.
+    Route,
+}
+
+/// Why a search ended without knowing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NoAnswer {
+    /// [`Solver::timeout`] passed.
+    Time,
+    /// [`Solver::memory`] was used up.
+    Memory,
+    /// [`Method::Route`] found too few solutions, which proves nothing.
+    GaveUp,
+    /// The caller said to stop.
+    Stopped,
+    /// The checker refused a solution. This is a bug in bitply.
+    Refused(Flaw),
+}
+
+impl fmt::Display for NoAnswer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Time => f.write_str("the time limit was reached"),
+            Self::Memory => f.write_str("the memory limit was reached"),
+            Self::GaveUp => f.write_str("routing gave up, which proves nothing"),
+            Self::Stopped => f.write_str("the search was stopped"),
+            Self::Refused(flaw) => write!(f, "a bug: the checker refused the solver's answer, because {flaw}"),
+        }
+    }
+}
+
+impl std::error::Error for NoAnswer {}
+
+/// The rules, the method and the limits. Unless a limit is reached, equal solvers give equal answers.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solver {
+    /// The rules.
+    pub rules: Rules,
+    /// The method.
+    pub method: Method,
+    /// The time for each puzzle. By default there is no limit.
+    pub timeout: Option<Duration>,
+    /// The bytes for each puzzle's tables, 2 GB by default.
+    pub memory: usize,
+    /// Chooses among the solutions that routing can find.
+    pub seed: u64,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new(Rules::DEFAULT)
+    }
+}
+
+impl Solver {
+    /// A solver for these rules.
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, method: Method::Auto, timeout: None, memory: 2_000_000_000, seed: 0 }
+    }
+
+    /// A solution that the checker has passed, or `None` if it is certain that there is none.
+    pub fn solve(&self, puzzle: &Puzzle) -> Result<Option<Solution>, NoAnswer> {
+        self.solve_until(puzzle, || false)
+    }
+
+    /// The same, but it asks `should_stop` about every millisecond.
+    pub fn solve_until(
+        &self,
+        puzzle: &Puzzle,
+        mut should_stop: impl FnMut() -> bool,
+    ) -> Result<Option<Solution>, NoAnswer> {
+        let grid = Grid::new(puzzle, self.rules);
+        let (_, found) = self.search(&grid, 1, &mut |_| should_stop())?;
+        let Some(solution) = found.first().map(|links| grid.solution(links)) else { return Ok(None) };
+        crate::check(puzzle, self.rules, solution.paths()).map_err(NoAnswer::Refused)?;
+        Ok(Some(solution))
+    }
+
+    /// The number of solutions, or `up_to` if there are at least that many.
+    pub fn count(&self, puzzle: &Puzzle, up_to: Option<u64>) -> Result<Count, NoAnswer> {
+        self.count_until(puzzle, up_to, || false)
+    }
+
+    /// The same, but it asks `should_stop` about every millisecond.
+    pub fn count_until(
+        &self,
+        puzzle: &Puzzle,
+        up_to: Option<u64>,
+        mut should_stop: impl FnMut() -> bool,
+    ) -> Result<Count, NoAnswer> {
+        let (count, _) =
+            self.search(&Grid::new(puzzle, self.rules), up_to.unwrap_or(u64::MAX), &mut |_| should_stop())?;
+        Ok(up_to.filter(|&most| count.to_u64().is_none_or(|count| count > most)).map_or(count, Count::from))
+    }
+
+    /// A count that is exact or at least `wanted`, and the solutions themselves if few are wanted.
+    /// `should_stop` is told the work so far.
+    pub(crate) fn search(
+        &self,
+        grid: &Grid,
+        wanted: u64,
+        should_stop: &mut dyn FnMut(Ticks) -> bool,
+    ) -> Result<(Count, Vec<Links>), NoAnswer> {
+        let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        let memory = Memory::new(self.memory);
+        let mut race = Race::new(grid, &memory, plan(grid, self.method, wanted, self.seed));
+        let (mut found, mut known, mut most) = (Vec::new(), HashSet::new(), 0);
+        while most < wanted {
+            match race.step()? {
+                Some(Event::Total(count)) => return Ok((count, found)),
+                Some(Event::Found(links, own)) => {
+                    if wanted == 1 || (wanted <= FEW && known.insert(links.clone())) {
+                        found.push(links);
+                    }
+                    most = most.max(own).max(found.len() as u64);
+                }
+                None => {}
+            }
+            if most < wanted && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return Err(NoAnswer::Time);
+            } else if most < wanted && should_stop(race.spent) {
+                return Err(NoAnswer::Stopped);
+            }
+        }
+        Ok((most.into(), found))
+    }
+}

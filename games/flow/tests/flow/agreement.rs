@@ -1,0 +1,83 @@
+//! Every method against the backtracker, on small random boards under every rule.
+
+use crate::{EVERY_RULE, NO_TOUCH, solver};
+use bitply_core::{Cell, Rng};
+use bitply_flow::{Generator, Method, NoAnswer, Puzzle, Rules, Tile, reference};
+
+fn pick<T: Copy>(items: &[T], rng: &mut Rng) -> T {
+    items[rng.below(items.len() as u32) as usize]
+}
+
+/// Marks thrown at random, which seldom have a solution, or made from one. Then tiles, walls and checkpoints.
+fn random_puzzle(rng: &mut Rng) -> Puzzle {
+    let (width, height) =
+        pick(&[(1, 6), (2, 1), (2, 7), (3, 3), (3, 4), (4, 4), (5, 4), (3, 7), (5, 5), (6, 4), (9, 2)], rng);
+    let (width, height) = pick(&[(width, height), (height, width)], rng);
+    let colours = (1 + rng.below(4) as usize).min(width * height / 2);
+    let mut puzzle = Puzzle::new(width, height).unwrap();
+    let cells = Vec::from_iter(puzzle.cells());
+    match rng.below(3) {
+        0 => (0..colours)
+            .for_each(|mark| _ = puzzle.add_colour(&mark.to_string(), [pick(&cells, rng), pick(&cells, rng)])),
+        1 => {
+            puzzle = Generator::new(width, height, Rules::DEFAULT)
+                .unwrap()
+                .with_colours(colours)
+                .unwrap()
+                .generate(rng)
+                .unwrap()
+                .0
+        }
+        _ => puzzle = Generator::new(width, height, NO_TOUCH).unwrap().generate(rng).unwrap().0,
+    }
+    for _ in 0..pick(&[0, 1, 2, 4], rng) {
+        let cell = pick(&cells, rng);
+        _ = match rng.below(6) {
+            0 | 1 => puzzle.set_tile(cell, pick(&[Tile::Blocker, Tile::Horizontal, Tile::Vertical], rng)),
+            2 | 3 => puzzle.add_checkpoint(cell, rng.below(colours as u32) as usize),
+            4 => puzzle.add_wall(cell, Cell::new(cell.x + 1, cell.y)),
+            _ => puzzle.add_wall(cell, Cell::new(cell.x, cell.y + 1)),
+        };
+    }
+    puzzle
+}
+
+fn cases(seed: u64, boards: u64) -> impl Iterator<Item = (Puzzle, Rules, u64)> {
+    (0..boards).flat_map(move |board| {
+        let puzzle = random_puzzle(&mut Rng::stream(seed, board));
+        EVERY_RULE.map(|rules| (puzzle.clone(), rules, reference::count(&puzzle, rules, u64::MAX)))
+    })
+}
+
+#[test]
+fn exact_methods_agree_on_solvability_and_count() {
+    let mut tally = [0; 3];
+    for (puzzle, rules, count) in cases(1, 1_500) {
+        tally[count.min(2) as usize] += 1;
+        for method in [Method::Auto, Method::Cover, Method::Sweep] {
+            let (solver, context) = (solver(rules, method), (method, rules, &puzzle));
+            assert_eq!(solver.solve(&puzzle).map(|found| found.is_some()), Ok(count > 0), "{context:?}");
+            assert_eq!(solver.count(&puzzle, None), Ok(count.into()), "{context:?}");
+            for most in [2, 50] {
+                assert_eq!(solver.count(&puzzle, Some(most)), Ok(count.min(most).into()), "{context:?}");
+            }
+        }
+    }
+    assert!(tally.iter().all(|&boards| boards > 500), "none, one and many solutions: {tally:?}");
+}
+
+#[test]
+fn routing_solves_what_has_a_solution_and_claims_nothing_else() {
+    let mut unsolvable = 0;
+    for (puzzle, rules, count) in cases(2, 400) {
+        unsolvable += usize::from(count == 0);
+        if count > 0 || unsolvable < 40 {
+            let expected = if count > 0 { Ok(true) } else { Err(NoAnswer::GaveUp) };
+            assert_eq!(
+                solver(rules, Method::Route).solve(&puzzle).map(|found| found.is_some()),
+                expected,
+                "{rules:?} {puzzle:?}"
+            );
+        }
+    }
+}

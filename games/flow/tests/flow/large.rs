@@ -1,0 +1,89 @@
+//! Boards too large for the backtracker: the methods against each other, the generator, and the limits.
+
+use crate::{ALLOW_EMPTY, EVERY_RULE, NO_TOUCH, puzzle, solver};
+use bitply_core::{Cell, Rng};
+use bitply_flow::{Generator, Method, NoAnswer, Puzzle, Rules, Solution, Solver, check};
+use std::time::Duration;
+
+fn made(width: usize, height: usize, colours: usize, rules: Rules, seed: u64) -> (Puzzle, Solution) {
+    Generator::new(width, height, rules).unwrap().with_colours(colours).unwrap().generate(&mut Rng::new(seed)).unwrap()
+}
+
+fn open_board(side: usize) -> Puzzle {
+    let mut puzzle = Puzzle::new(side, side).unwrap();
+    puzzle.add_colour("1", [Cell::new(1, 1), Cell::new(side - 2, side - 3)]).unwrap();
+    puzzle
+}
+
+#[test]
+fn cut_snakes_of_every_shape_are_solved_and_the_seed_decides_how() {
+    let rng = &mut Rng::new(3);
+    for seed in 0..300 {
+        let [width, height, colours] = [19, 19, 8].map(|range| 2 + rng.below(range) as usize);
+        let (puzzle, _) = made(width, height, colours.min(width * height / 2), Rules::DEFAULT, seed);
+        let solution = Solver::default().solve(&puzzle).unwrap();
+        assert!(solution.is_some(), "{puzzle:?}");
+        assert_eq!(Solver::default().solve(&puzzle), Ok(solution));
+    }
+}
+
+#[test]
+fn the_two_sweeps_agree_without_touching() {
+    // Without a cap the rows count; with one, the diagonals come first. Cover shares nothing with either.
+    let mut ambiguous = 0;
+    for seed in 0..150 {
+        let (puzzle, _) = made(9, 8, 9 + seed as usize % 8, NO_TOUCH, seed);
+        let count = solver(NO_TOUCH, Method::Cover).count(&puzzle, None).unwrap();
+        ambiguous += usize::from(count != 1.into());
+        assert_eq!(Solver::new(NO_TOUCH).count(&puzzle, None).unwrap(), count, "{puzzle:?}");
+        let by_rows = Solver::default().count(&puzzle, None).unwrap().to_u64().unwrap();
+        assert_eq!(Solver::default().count(&puzzle, Some(20)), Ok(by_rows.min(20).into()), "{puzzle:?}");
+    }
+    assert!(ambiguous > 3, "{ambiguous}");
+}
+
+#[test]
+fn diagonals_longer_than_a_word_and_many_colours_are_swept() {
+    let (puzzle, _) = made(70, 66, 1_000, NO_TOUCH, 1);
+    assert!(solver(NO_TOUCH, Method::Sweep).solve(&puzzle).unwrap().is_some());
+    let (puzzle, _) = made(18, 3, 14, Rules::DEFAULT, 1);
+    let [by_cover, by_sweep] =
+        [Method::Cover, Method::Sweep].map(|method| solver(Rules::DEFAULT, method).count(&puzzle, None));
+    assert_eq!(by_cover.unwrap(), by_sweep.unwrap());
+}
+
+#[test]
+fn generated_puzzles_have_what_was_asked_for() {
+    for (seed, rules) in (0..24).zip(EVERY_RULE.into_iter().cycle()) {
+        let generator = Generator::new(7, 6, rules).unwrap().with_colours(7).unwrap().unique();
+        let (puzzle, solution) = generator.generate(&mut Rng::new(seed)).unwrap();
+        assert_eq!((puzzle.width(), puzzle.height(), puzzle.colours().len()), (7, 6, 7));
+        assert_eq!(check(&puzzle, rules.with_allow_empty(false), solution.paths()), Ok(()));
+        assert_eq!(bitply_flow::reference::count(&puzzle, rules, 2), 1);
+    }
+    let impossible = Generator::new(3, 3, NO_TOUCH).unwrap().with_colours(1).unwrap();
+    assert_eq!(impossible.generate(&mut Rng::new(0)), None);
+    assert!(Generator::new(3, 3, NO_TOUCH).unwrap().with_colours(5).is_err());
+}
+
+#[test]
+fn plain_impossibilities_are_seen_on_large_boards() {
+    let rows =
+        |first: &str, last: &str| format!("{first:.<40}\n{}{last:.<40}", format!("{}\n", ".".repeat(40)).repeat(38));
+    assert_eq!(Solver::new(ALLOW_EMPTY).solve(&puzzle(&rows("a.b", "b.a"))), Ok(None), "they must cross");
+    assert_eq!(Solver::default().solve(&puzzle(&rows("a.a", ""))), Ok(None), "the shades do not balance");
+}
+
+#[test]
+fn a_limit_is_never_taken_for_no_solution() {
+    let board = open_board(30);
+    for method in [Method::Auto, Method::Cover, Method::Sweep] {
+        let mut solver = solver(Rules::DEFAULT, method);
+        solver.memory = 200_000;
+        assert_eq!(solver.count(&board, None), Err(NoAnswer::Memory), "{method:?}");
+        (solver.memory, solver.timeout) = (1 << 30, Some(Duration::from_millis(5)));
+        assert_eq!(solver.count(&board, None), Err(NoAnswer::Time), "{method:?}");
+        solver.timeout = None;
+        assert_eq!(solver.count_until(&board, None, || true), Err(NoAnswer::Stopped), "{method:?}");
+    }
+}

@@ -1,0 +1,116 @@
+//! `flow solve` and `flow count`.
+
+use super::batch::{Job, Report, for_each_puzzle};
+use super::flags::Input;
+use crate::Status;
+use crate::options::Options;
+use crate::output::has_colour;
+use anyhow::ensure;
+use bitply::arena::{Watcher, check_writable, write_atomically};
+use bitply::flow::{Method, NoAnswer, Picture, Puzzle, Solution, Solver, draw};
+use serde_json::{Value, json};
+use std::path::Path;
+
+pub fn solve(input: &Input, solver: &Solver, svg: Option<&Path>, options: &Options) -> anyhow::Result<Status> {
+    if let Some(svg) = svg {
+        check_writable(svg)?;
+        let is_input =
+            |out: std::path::PathBuf| input.files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == out));
+        ensure!(!svg.canonicalize().is_ok_and(is_input), "--svg would replace the puzzle file {}", svg.display());
+    }
+    let (mut picture, in_colour) = (None, has_colour());
+    let work = |job: Job| {
+        let outcome = job.search(solver, |solver| solver.solve_until(&job.puzzle, || job.progress.should_stop()));
+        let mut report = match &outcome {
+            Err(limit) => unanswered(&job, limit, "paths", options)?,
+            Ok(None) if options.json => Report::new(Status::No, line(&job, "unsolvable", "null")),
+            Ok(Some(solution)) if options.json => {
+                Report::new(Status::Done, line(&job, "solved", &paths(&job.puzzle, solution)))
+            }
+            Ok(None) => Report::new(Status::No, remark(&job, "no solution")),
+            Ok(Some(solution)) if job.is_alone => Report::new(Status::Done, draw(&job.puzzle, solution, in_colour)),
+            Ok(Some(solution)) => {
+                Report::new(Status::Done, format!("# {}\n{}\n", job.place(), draw(&job.puzzle, solution, in_colour)))
+            }
+        };
+        report.picture = svg.map(|_| (job.puzzle, outcome.ok().flatten()));
+        Some(report)
+    };
+    let status = for_each_puzzle(input, options, work, |report| {
+        if let Some((puzzle, solution)) = report.picture {
+            picture.get_or_insert_with(Picture::default).add(&puzzle, solution.as_ref());
+        }
+    })?;
+    if let Some((svg, picture)) = svg.zip(picture) {
+        write_atomically(svg, |out| write!(out, "{picture}"))?;
+    }
+    Ok(status)
+}
+
+pub fn count(input: &Input, solver: &Solver, up_to: Option<u64>, options: &Options) -> anyhow::Result<Status> {
+    ensure!(
+        solver.method != Method::Route || up_to.is_some(),
+        "--method route cannot count all; add --up-to, or use another"
+    );
+    let work = |job: Job| {
+        let count =
+            match job.search(solver, |solver| solver.count_until(&job.puzzle, up_to, || job.progress.should_stop())) {
+                Ok(count) => count,
+                Err(limit) => return unanswered(&job, &limit, "count", options),
+            };
+        let (status, word) = if count == 0.into() { (Status::No, "unsolvable") } else { (Status::Done, "solved") };
+        let is_capped = up_to.is_some_and(|most| count == most.into());
+        let text = if options.json {
+            let mut object = job.object();
+            (object["status"], object["count"], object["capped"]) =
+                (json!(word), json!(count.to_string()), json!(is_capped));
+            format!("{object}\n")
+        } else {
+            let place = if job.is_alone { String::new() } else { job.place() + ": " };
+            format!("{place}{count}{}\n", if is_capped { " or more" } else { "" })
+        };
+        Some(Report::new(status, text))
+    };
+    for_each_puzzle(input, options, work, drop)
+}
+
+/// `key` is the one that would have had the answer.
+fn unanswered(job: &Job, why: &NoAnswer, key: &str, options: &Options) -> Option<Report> {
+    let limit = match why {
+        NoAnswer::Stopped => return None,
+        NoAnswer::Time => "time",
+        NoAnswer::Memory => "memory",
+        NoAnswer::GaveUp => "method",
+        _ => return Some(Report::failure(Status::Limit, format!("{}: {why}", job.place()), job.object(), options)),
+    };
+    let text = match key {
+        _ if options.json => {
+            let mut object = job.object();
+            (object["status"], object[key], object["limit"]) = (json!("timeout"), Value::Null, json!(limit));
+            format!("{object}\n")
+        }
+        "count" if !job.is_alone => format!("{}: unknown: {why}\n", job.place()),
+        _ => remark(job, &format!("unknown: {why}")),
+    };
+    Some(Report::new(Status::Limit, text))
+}
+
+/// Among drawings, it is a comment, so that `flow check` reads the rest.
+fn remark(job: &Job, text: &str) -> String {
+    if job.is_alone { format!("{text}\n") } else { format!("# {}: {text}\n\n", job.place()) }
+}
+
+/// A JSON line whose paths are JSON already. A tree of values for every cell would cost more than the search.
+fn line(job: &Job, status: &str, paths: &str) -> String {
+    let mut object = job.object();
+    object["status"] = json!(status);
+    format!("{},\"paths\":{paths}}}\n", object.to_string().trim_end_matches('}'))
+}
+
+fn paths(puzzle: &Puzzle, solution: &Solution) -> String {
+    let entries = puzzle.colours().iter().zip(solution.paths()).map(|(colour, path)| {
+        let cells = Vec::from_iter(path.iter().map(|cell| [cell.x, cell.y]));
+        format!("{}:{}", json!(colour.mark), serde_json::to_string(&cells).expect("numbers are JSON"))
+    });
+    format!("{{{}}}", Vec::from_iter(entries).join(","))
+}

@@ -1,0 +1,121 @@
+//! `flow generate` and `flow convert`.
+
+use super::batch::{Job, Report, for_each_puzzle, in_order};
+use super::flags::{Format, Input, Limits, Rules};
+use crate::Status;
+use crate::options::Options;
+use bitply::arena::Watcher;
+use bitply::core::Rng;
+use bitply::flow::{self, Generator, NoAnswer, Puzzle, Solution, Solver};
+use serde_json::{Value, json};
+
+#[derive(clap::Args)]
+pub struct Generate {
+    /// The width and height, as in 14x14
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: (usize, usize),
+    /// The number of colours [default: about the square root of the number of cells]
+    #[arg(long, alias = "colors", value_name = "N")]
+    colours: Option<usize>,
+    /// Only puzzles with exactly one solution under the rules given
+    #[arg(long)]
+    unique: bool,
+    /// How many puzzles
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    count: u64,
+    /// How to write them
+    #[arg(long, value_name = "FORMAT", default_value = "numberlink")]
+    to: Format,
+    #[command(flatten)]
+    rules: Rules,
+}
+
+fn size(text: &str) -> Result<(usize, usize), String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    width
+        .trim()
+        .parse()
+        .ok()
+        .zip(height.trim().parse().ok())
+        .ok_or("write the width and height, as in 14x14".to_owned())
+}
+
+impl Generate {
+    pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
+        let mut generator = Generator::new(self.size.0, self.size.1, self.rules.get())?;
+        if let Some(colours) = self.colours {
+            generator = generator.with_colours(colours)?;
+        }
+        let generator = if self.unique { generator.unique() } else { generator };
+        let work = |number: u64, progress: &crate::progress::Progress| {
+            let (place, object) = (format!("puzzle {}", number + 1), json!({ "number": number + 1 }));
+            let Some((puzzle, solution)) =
+                generator.generate_until(&mut Rng::stream(options.seed, number), || progress.should_stop())
+            else {
+                let why = format!("{place}: gave up looking for one; more colours make it easier");
+                return (!progress.should_stop()).then(|| Report::failure(Status::Limit, why, object, options));
+            };
+            Some(written(self.to, &puzzle, Some(&solution), &place, object, self.count == 1, options))
+        };
+        in_order(self.count, options, work, drop)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Convert {
+    #[command(flatten)]
+    input: Input,
+    /// The format to write. A Flow Free level holds its solution, so for that the puzzle is solved
+    #[arg(long, value_name = "FORMAT")]
+    to: Format,
+    #[command(flatten)]
+    rules: Rules,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+impl Convert {
+    pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
+        let (mut solver, to) = (self.limits.solver(options), flow::Format::from(self.to));
+        solver.rules = self.rules.get();
+        let work = |job: Job| {
+            let failure = |status, why: &dyn ToString| {
+                Some(Report::failure(status, format!("{}: {}", job.place(), why.to_string()), job.object(), options))
+            };
+            let solve = |solver: &Solver| solver.solve_until(&job.puzzle, || job.progress.should_stop());
+            let needs_solution = to == flow::Format::FlowFree && to.check_can_hold(&job.puzzle).is_ok();
+            let solution = match needs_solution.then(|| job.search(&solver, solve)) {
+                Some(Err(NoAnswer::Stopped)) => return None,
+                Some(Err(limit)) => return failure(Status::Limit, &limit),
+                Some(Ok(None)) => {
+                    return failure(Status::No, &"a Flow Free level holds its solution, and there is none");
+                }
+                Some(Ok(solution)) => solution,
+                None => None,
+            };
+            Some(written(self.to, &job.puzzle, solution.as_ref(), &job.place(), job.object(), job.is_alone, options))
+        };
+        for_each_puzzle(&self.input, options, work, drop)
+    }
+}
+
+fn written(
+    format: Format,
+    puzzle: &Puzzle,
+    solution: Option<&Solution>,
+    place: &str,
+    mut object: Value,
+    is_alone: bool,
+    options: &Options,
+) -> Report {
+    let text = match flow::Format::from(format).write(puzzle, solution) {
+        Ok(text) => text,
+        Err(error) => return Report::failure(Status::BadInput, format!("{place}: {error}"), object, options),
+    };
+    if options.json {
+        object["puzzle"] = json!(text);
+        return Report::new(Status::Done, format!("{object}\n"));
+    }
+    let needs_gap = !is_alone && !matches!(format, Format::Puzzlink | Format::Flowfree);
+    Report::new(Status::Done, text + if needs_gap { "\n" } else { "" })
+}

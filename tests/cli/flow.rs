@@ -1,0 +1,102 @@
+//! `bitply flow`.
+
+use crate::{finish, start};
+use serde_json::{Value, json};
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use tempfile::TempDir;
+
+const SOLVABLE: &str = "3 2\na..\na..\n";
+const CROSSED: &str = "2 2\nab\nba\n";
+
+fn open_board() -> String {
+    let mut rows = vec![".".repeat(30); 30];
+    rows[1] = format!("{:.<30}", ".a..a");
+    rows.join("\n")
+}
+
+fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    folder
+}
+
+fn flow(folder: &TempDir, arguments: &str) -> (i32, String, String) {
+    finish(start(folder.path(), &format!("flow {arguments}")))
+}
+
+fn values(stdout: &str, key: &str) -> Value {
+    stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()[key].clone()).collect()
+}
+
+#[test]
+fn solve_answers_each_puzzle_in_order_and_exits_by_the_worst() {
+    let folder = folder(&[
+        ("one", SOLVABLE),
+        ("two", &format!("{CROSSED}{SOLVABLE}")),
+        ("bad", &format!("2 1\nab\n{SOLVABLE}")),
+    ]);
+    assert_eq!(flow(&folder, "solve one"), (0, "a───┐\na───┘\n".to_owned(), String::new()));
+    assert_eq!(flow(&folder, "solve one --no-touch"), (1, "no solution\n".to_owned(), String::new()));
+    let (code, stdout, _) = flow(&folder, "solve two --json --svg out.svg");
+    assert_eq!((code, values(&stdout, "status")), (1, json!(["unsolvable", "solved"])));
+    assert_eq!(values(&stdout, "paths"), json!([null, { "a": [[0, 0], [1, 0], [2, 0], [2, 1], [1, 1], [0, 1]] }]));
+    assert_eq!(fs::read_to_string(folder.path().join("out.svg")).unwrap().matches("<polyline").count(), 1);
+
+    let (code, stdout, stderr) = flow(&folder, "solve bad missing two --json");
+    assert_eq!((code, values(&stdout, "status")), (2, json!(["error", "solved", "error", "unsolvable", "solved"])));
+    assert!(
+        stderr.starts_with("error: bad: line 2, column 1: 'a' appears only once\nerror: cannot read missing"),
+        "{stderr}"
+    );
+    assert_eq!(flow(&folder, "solve one --svg one").0, 2);
+}
+
+#[test]
+fn count_gives_strings_and_says_which_limit_was_reached() {
+    let folder = folder(&[("one", SOLVABLE), ("crossed", CROSSED), ("open", &open_board())]);
+    assert_eq!(flow(&folder, "count one --allow-empty").1, "3\n");
+    assert_eq!(flow(&folder, "count one open --up-to 2").1, "one:1: 1\nopen:1: 2 or more\n");
+    for (flag, limit) in [("--timeout 0.02", "time"), ("--memory 1 --threads 2", "memory")] {
+        let (code, stdout, _) = flow(&folder, &format!("count one open crossed --json {flag}"));
+        assert_eq!((code, values(&stdout, "count")), (3, json!(["1", null, "0"])));
+        assert_eq!((&values(&stdout, "status")[1], &values(&stdout, "limit")[1]), (&json!("timeout"), &json!(limit)));
+    }
+    assert_eq!(flow(&folder, "solve crossed --method route").0, 3);
+}
+
+#[test]
+fn what_is_generated_and_solved_passes_the_check() {
+    let folder = folder(&[]);
+    let made = "generate --size 9x7 --colours 8 --unique --no-touch --count 5 --seed 4";
+    let (_, puzzles, _) = flow(&folder, made);
+    assert_eq!(flow(&folder, &format!("{made} --threads 1")).1, puzzles);
+    fs::write(folder.path().join("set"), &puzzles).unwrap();
+    assert_eq!(values(&flow(&folder, "count set --no-touch --json").1, "count"), json!(["1", "1", "1", "1", "1"]));
+    for writer in ["solve set", "solve set --json", "convert set --to flowfree"] {
+        fs::write(folder.path().join("answers"), flow(&folder, writer).1).unwrap();
+        let (code, stdout, _) = flow(&folder, "check set answers");
+        assert_eq!((code, stdout.matches(": valid\n").count()), (0, 5), "{writer}");
+    }
+    fs::write(folder.path().join("links"), flow(&folder, "convert set --to puzzlink").1).unwrap();
+    assert_eq!(flow(&folder, "convert links --to puzzlink").1, flow(&folder, "convert set --to puzzlink").1);
+}
+
+#[test]
+fn check_says_what_is_wrong() {
+    let folder = folder(&[("one", SOLVABLE), ("short", "0 0 0 1 a\n"), ("junk", "0 0 0 x a\n")]);
+    assert_eq!(flow(&folder, "check one short"), (1, "wrong: (1, 0) is empty\n".to_owned(), String::new()));
+    assert_eq!(flow(&folder, "check one short --allow-empty").0, 0);
+    let (code, _, stderr) = flow(&folder, "check one junk");
+    assert!(code == 2 && stderr.starts_with("error: junk: line 1, column 7"), "{stderr}");
+}
+
+#[test]
+fn codingame_answers_while_stdin_is_open() {
+    let folder = folder(&[]);
+    let mut bot = start(folder.path(), "flow codingame --part 1");
+    let mut stdin = bot.stdin.take().unwrap();
+    stdin.write_all(b"1 3\naHa\n0\n").unwrap();
+    assert_eq!(BufReader::new(bot.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "0 0 2 0 a");
+    assert!(bot.wait().unwrap().success());
+}
