@@ -60,8 +60,9 @@ impl<'a, G: BitGrid> Space<'a, G> {
         if head != self.grid.ends[colour][1] {
             reachable.insert(self.grid.cell(head));
         }
-        !(self.pruning.isolated && self.isolates(&rest, &reachable))
-            && !(self.pruning.parted && self.parts(colour, &rest, without(required.clone(), body)))
+        let is_spoiled = (self.pruning.isolated && self.isolates(&rest, &reachable))
+            || (self.pruning.parted && self.parts(colour, &rest, without(required.clone(), body)));
+        !is_spoiled
     }
 
     /// Counts every cell's neighbours at once, as far as two.

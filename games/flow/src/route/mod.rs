@@ -51,10 +51,14 @@ impl<'a> Route<'a> {
                 Progress::Done => (self.filler.take().map(Filler::into_links), None),
             },
         };
+        let links = links.filter(|links| grid.faults(links).is_empty());
+        // With no hole to blame, a detour anywhere leads to routes that the cheapest ones would never take.
+        let anywhere = Some(rng.below(grid.sites.len() as u32) as usize).filter(|_| rng.below(2) == 0);
+        let is_free = |&cell: &usize| grid.sites[cell].degree == 2 && grid.sites[cell].tint == 0;
         self.filler = None;
-        self.router.restart(stuck_at, rng);
+        self.router.restart(stuck_at.or(anywhere).filter(|cell| is_free(cell) && !grid.ends.is_empty()), rng);
         *fuel -= 200 + 20 * grid.sites.len() as Ticks;
-        links.filter(|links| grid.faults(links).is_empty()).map(Step::Found)
+        links.map(Step::Found)
     }
 }
 

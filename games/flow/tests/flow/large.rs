@@ -1,8 +1,8 @@
 //! Boards too large for the backtracker: the methods against each other, the generator, and the limits.
 
 use crate::{ALLOW_EMPTY, EVERY_RULE, NO_TOUCH, puzzle, solver};
-use bitply_core::{Cell, Rng};
-use bitply_flow::{Generator, Method, NoAnswer, Puzzle, Rules, Solution, Solver, check};
+use bitply_core::{Cell, Rng, Symmetry};
+use bitply_flow::{Generator, Method, NoAnswer, Puzzle, Rules, Solution, Solver, Tile, check};
 use std::time::Duration;
 
 fn made(width: usize, height: usize, colours: usize, rules: Rules, seed: u64) -> (Puzzle, Solution) {
@@ -28,24 +28,18 @@ fn cut_snakes_of_every_shape_are_solved_and_the_seed_decides_how() {
 }
 
 #[test]
-fn the_two_sweeps_agree_without_touching() {
-    // Without a cap the rows count; with one, the diagonals come first. Cover shares nothing with either.
-    let mut ambiguous = 0;
-    for seed in 0..150 {
-        let (puzzle, _) = made(9, 8, 9 + seed as usize % 8, NO_TOUCH, seed);
-        let count = solver(NO_TOUCH, Method::Cover).count(&puzzle, None).unwrap();
-        ambiguous += usize::from(count != 1.into());
-        assert_eq!(Solver::new(NO_TOUCH).count(&puzzle, None).unwrap(), count, "{puzzle:?}");
-        let by_rows = Solver::default().count(&puzzle, None).unwrap().to_u64().unwrap();
-        assert_eq!(Solver::default().count(&puzzle, Some(20)), Ok(by_rows.min(20).into()), "{puzzle:?}");
+fn chains_of_bends_cross_from_one_word_to_the_next() {
+    const SIDE: usize = 70;
+    for symmetry in &Symmetry::ALL[..4] {
+        let (mut nested, at) = (Puzzle::new(SIDE, SIDE).unwrap(), |x, y| symmetry.cell(Cell::new(x, y), SIDE, SIDE));
+        nested.set_tile(at(0, 0), Tile::Blocker).unwrap();
+        (1..SIDE).for_each(|ring| _ = nested.add_colour(&ring.to_string(), [at(ring, 0), at(0, ring)]).unwrap());
+        assert_eq!(solver(NO_TOUCH, Method::Sweep).count(&nested, Some(2)), Ok(1.into()));
     }
-    assert!(ambiguous > 3, "{ambiguous}");
 }
 
 #[test]
-fn diagonals_longer_than_a_word_and_many_colours_are_swept() {
-    let (puzzle, _) = made(70, 66, 1_000, NO_TOUCH, 1);
-    assert!(solver(NO_TOUCH, Method::Sweep).solve(&puzzle).unwrap().is_some());
+fn cover_and_sweep_agree_past_the_fixed_bitboards() {
     let (puzzle, _) = made(18, 3, 14, Rules::DEFAULT, 1);
     let [by_cover, by_sweep] =
         [Method::Cover, Method::Sweep].map(|method| solver(Rules::DEFAULT, method).count(&puzzle, None));

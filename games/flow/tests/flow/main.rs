@@ -1,6 +1,5 @@
 //! Flow, through its public interface.
 
-mod agreement;
 mod checking;
 mod counts;
 mod formats;

@@ -1,8 +1,21 @@
 //! Every method against the backtracker, on small random boards under every rule.
 
-use crate::{EVERY_RULE, NO_TOUCH, solver};
+use crate::grid::Grid;
+use crate::race::{Entry, Event, Kind, Race};
+use crate::search::Memory;
+use crate::sweep::diagonal::Family;
+use crate::sweep::rows::Order;
+use crate::{Generator, Method, NoAnswer, Puzzle, Rules, Solver, Tile, check, reference};
 use bitply_core::{Cell, Rng};
-use bitply_flow::{Generator, Method, NoAnswer, Puzzle, Rules, Tile, reference};
+use std::collections::HashSet;
+
+const NO_TOUCH: Rules = Rules::DEFAULT.with_no_touch(true);
+const EVERY_RULE: [Rules; 4] =
+    [Rules::DEFAULT, NO_TOUCH, Rules::DEFAULT.with_allow_empty(true), NO_TOUCH.with_allow_empty(true)];
+
+fn solver(rules: Rules, method: Method) -> Solver {
+    Solver { method, ..Solver::new(rules) }
+}
 
 fn pick<T: Copy>(items: &[T], rng: &mut Rng) -> T {
     items[rng.below(items.len() as u32) as usize]
@@ -80,4 +93,53 @@ fn routing_solves_what_has_a_solution_and_claims_nothing_else() {
             );
         }
     }
+}
+
+/// The total that one search arrives at alone, if any. What it finds on the way must be valid and new.
+fn total_alone(puzzle: &Puzzle, rules: Rules, kind: Kind) -> Option<u64> {
+    let (grid, memory, mut found) = (Grid::new(puzzle, rules), Memory::new(1 << 30), HashSet::new());
+    let mut race = Race::new(&grid, &memory, vec![Entry { kind, share: 1, start: 0 }]);
+    loop {
+        match race.step().ok()? {
+            Some(Event::Total(count)) => return count.to_u64(),
+            Some(Event::Found(links, _)) => {
+                assert_eq!(check(puzzle, rules, grid.solution(&links).paths()), Ok(()));
+                assert!(found.insert(links));
+            }
+            None => {}
+        }
+    }
+}
+
+/// In a race, the quickest search would hide the others' mistakes.
+#[test]
+fn each_sweep_alone_from_each_side_has_the_count_or_claims_none() {
+    let mut proofs = [0; 2];
+    for (rank, (puzzle, rules, count)) in cases(3, 1_500).enumerate().map(|(number, case)| (number / 4 % 4, case)) {
+        let total = |kind| total_alone(&puzzle, rules, kind);
+        for order in [Order::Depth, Order::Breadth] {
+            assert_eq!(total(Kind::Rows(order, rank)), Some(count), "{rules:?} {puzzle:?}");
+        }
+        let filling = total(Kind::Diagonal(Family::Filling, rank));
+        assert_eq!(filling, (rules == NO_TOUCH).then_some(count), "{rules:?} {puzzle:?}");
+        for (proofs, kind) in proofs.iter_mut().zip([Kind::Diagonal(Family::Taut, rank), Kind::Obstacles]) {
+            assert!(total(kind).inspect(|_| *proofs += 1).is_none_or(|total| total == count), "{rules:?} {puzzle:?}");
+        }
+    }
+    assert!(proofs.iter().all(|&proofs| proofs > 1_000), "{proofs:?}");
+}
+
+#[test]
+fn the_two_sweeps_agree_on_boards_too_large_for_the_backtracker() {
+    let mut settled = 0;
+    for seed in 0..100 {
+        let (puzzle, _) = Generator::new(9, 8, NO_TOUCH).unwrap().generate(&mut Rng::new(seed)).unwrap();
+        let by_rows = |rules| total_alone(&puzzle, rules, Kind::Rows(Order::Breadth, 0));
+        assert_eq!(total_alone(&puzzle, NO_TOUCH, Kind::Diagonal(Family::Filling, 0)), by_rows(NO_TOUCH));
+        if let Some(total) = total_alone(&puzzle, Rules::DEFAULT, Kind::Diagonal(Family::Taut, 0)) {
+            assert_eq!(Some(total), by_rows(Rules::DEFAULT.with_allow_empty(true)));
+            settled += 1;
+        }
+    }
+    assert!(settled > 10, "{settled}");
 }
