@@ -92,6 +92,21 @@ fn check_says_what_is_wrong() {
 }
 
 #[test]
+fn check_reads_what_solve_printed_for_a_set_with_bad_and_unsolvable_puzzles() {
+    let folder = folder(&[("set", &format!("{CROSSED}2 1\nab\n{SOLVABLE}"))]);
+    fs::write(folder.path().join("answers"), format!("# mine\n\n{}", flow(&folder, "solve set").1)).unwrap();
+    assert_eq!(values(&flow(&folder, "check set answers --json").1, "status"), json!(["wrong", "error", "valid"]));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_work() {
+    let folder = folder(&[]);
+    let mut endless = start(folder.path(), "flow generate --size 14x14 --to codingame2 --count 1000000000");
+    assert_eq!(BufReader::new(endless.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "14 14");
+    assert!(endless.wait().unwrap().success());
+}
+
+#[test]
 fn codingame_answers_while_stdin_is_open() {
     let folder = folder(&[]);
     let mut bot = start(folder.path(), "flow codingame --part 1");

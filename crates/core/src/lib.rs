@@ -28,6 +28,7 @@ mod geometry;
 pub mod hash;
 mod random;
 pub mod simd;
+pub mod text;
 
 pub use board::{BitGrid, Bitboard, DynBitboard, Layers, ParseBoardError, SizeError, Terrain, words_for};
 pub use geometry::{Cell, Direction, Symmetry};

@@ -1,8 +1,9 @@
 //! The protocol of CodinGame's Connect the Colours.
 
-use crate::format::{Span, lines};
+use crate::format::lines;
 use crate::{Format, MAX_SIDE, ParseError, Puzzle, Solution, Solver, read};
 use bitply_core::Cell;
+use bitply_core::text::Span;
 use std::fmt::Write as _;
 use std::io::{self, BufRead, Write};
 
@@ -76,10 +77,10 @@ fn take_puzzle(part: Part, mut input: impl BufRead) -> io::Result<String> {
         }
         io::Result::Ok(text[start..].to_owned())
     };
-    let number = |word: Span| word.text.parse::<usize>().ok();
+    let number = |word: Span| word.text().parse::<usize>().ok();
     let size = lines(&take(1)?).next().and_then(Span::words).map(|words: [Span; 2]| words.map(number));
     if let Some([Some(height @ 1..=MAX_SIDE), Some(width @ 1..=MAX_SIDE)]) = size {
-        let is_turned = lines(&take(1)?).next().is_some_and(|row| row.text.len() == height);
+        let is_turned = lines(&take(1)?).next().is_some_and(|row| row.text().len() == height);
         take(if is_turned { width } else { height } - 1)?;
         if part == Part::One {
             let checkpoints = lines(&take(1)?).next().and_then(number);

@@ -40,10 +40,11 @@ mod sweep;
 
 #[cfg(feature = "arena")]
 pub use bench::ladders;
+pub use bitply_core::text::ParseError;
 pub use check::{Flaw, check};
 pub use count::Count;
 pub use draw::{Picture, draw};
-pub use format::{Format, Listing, ParseError, read};
+pub use format::{Format, Listing, read};
 pub use generate::Generator;
 pub use puzzle::{Colour, MAX_COLOURS, MAX_SIDE, Puzzle, PuzzleError, Rules, Solution, Tile};
 pub use review::{Rejection, review};

@@ -49,6 +49,7 @@ pub(crate) fn plan(grid: &Grid, method: Method, wanted: u64, seed: u64) -> Vec<E
         if is_strict { 16 } else { 64 },
         if is_strict { 5_000 } else { 0 },
     );
+    enter(!wants_few && wanted < u64::MAX, Kind::Rows(Order::Depth, 0), 16, start);
     if method == Method::Auto && wants_few && !is_strict {
         enter(true, Kind::Route(seed), 16, 100);
         enter(grid.width.max(grid.height) <= 16, cover, 1, 1_000);

@@ -1,11 +1,12 @@
 //! Reads a solution in any of the ways that people write one, for the checker.
 
 use crate::draw::{BLOCKER, EMPTY, PIPES, pitch};
-use crate::format::{Span, lines, read_level_paths};
+use crate::format::{lines, read_level_paths};
 use crate::grid::{EAST, NORTH, SOUTH, WEST, each_side};
 use crate::puzzle::At;
 use crate::{Flaw, NoAnswer, ParseError, Puzzle, Rules, Solver, Tile, check};
 use bitply_core::Cell;
+use bitply_core::text::Span;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
@@ -59,7 +60,7 @@ pub fn review(puzzle: &Puzzle, rules: Rules, text: &str) -> Result<(), Rejection
         Some(&first) => match read_level_paths(first) {
             Some(paths) => in_order(puzzle, paths?),
             None if is_drawing(puzzle, &rows) => from_drawing(puzzle, &rows)?,
-            None if first.text.split_whitespace().count() > 2 => from_runs(puzzle, &rows)?,
+            None if first.text().split_whitespace().count() > 2 => from_runs(puzzle, &rows)?,
             None => from_filled_grid(puzzle, &rows[usize::from(first.words::<2>().is_some())..], first)?,
         },
     };
@@ -72,8 +73,8 @@ fn is_drawing(puzzle: &Puzzle, rows: &[Span]) -> bool {
         |character: char| PIPES.iter().any(|&(_, pipe)| pipe == character) || [EMPTY, BLOCKER].contains(&character);
     let has_marks_alone = 2 * puzzle.colours().len() == puzzle.width() * puzzle.height()
         && rows.len() == puzzle.height()
-        && rows.iter().all(|row| row.text.split_whitespace().count() == puzzle.width());
-    has_marks_alone || rows.iter().any(|row| row.text.contains(is_drawn))
+        && rows.iter().all(|row| row.text().split_whitespace().count() == puzzle.width());
+    has_marks_alone || rows.iter().any(|row| row.text().contains(is_drawn))
 }
 
 /// A level's paths have no marks, so their ends say whose they are.
@@ -137,8 +138,9 @@ fn from_runs(puzzle: &Puzzle, rows: &[Span]) -> Result<Paths, Rejection> {
         let [x1, y1, x2, y2, mark] = row.words().ok_or_else(|| row.error("a run is written as: x1 y1 x2 y2 colour"))?;
         let cell = |x: Span, y: Span| Ok::<_, ParseError>(Cell::new(x.number("x")?, y.number("y")?));
         let (mut at, to) = (cell(x1, y1)?, cell(x2, y2)?);
-        let flawed = |what: &str| wrong(format!("the run on line {} {what}", row.line));
-        let colour = puzzle.colour_marked(mark.text).ok_or_else(|| flawed("has a colour that is not on the board"))?;
+        let flawed = |what: &str| wrong(format!("the run on line {} {what}", row.line()));
+        let colour =
+            puzzle.colour_marked(mark.text()).ok_or_else(|| flawed("has a colour that is not on the board"))?;
         if at.x.max(to.x) >= puzzle.width() || at.y.max(to.y) >= puzzle.height() {
             return Err(flawed("leaves the board"));
         } else if (at.x == to.x) == (at.y == to.y) {
@@ -168,7 +170,7 @@ fn from_drawing(puzzle: &Puzzle, rows: &[Span]) -> Result<Paths, Rejection> {
     check_height(puzzle, rows, rows[0])?;
     let mut steps = Steps::default();
     for (y, row) in rows.iter().enumerate() {
-        let glyphs = Vec::from_iter(row.text.char_indices().step_by(pitch(puzzle)).take(puzzle.width() + 1));
+        let glyphs = Vec::from_iter(row.text().char_indices().step_by(pitch(puzzle)).take(puzzle.width() + 1));
         if glyphs.len() != puzzle.width() {
             return Err(row.error(format!("this row of the drawing is not {} cells wide", puzzle.width())).into());
         }
@@ -179,7 +181,7 @@ fn from_drawing(puzzle: &Puzzle, rows: &[Span]) -> Result<Paths, Rejection> {
                 .filter(|_| puzzle.tile(cell) == Tile::End)
                 .map(|end| &puzzle.colours()[end].mark);
             let sides = match (PIPES.iter().find(|pipe| pipe.1 == glyph), mark) {
-                (_, Some(mark)) if row.text[byte..].starts_with(mark.as_str()) => 0,
+                (_, Some(mark)) if row.text()[byte..].starts_with(mark.as_str()) => 0,
                 (_, Some(mark)) => return Err(wrong(format!("the mark '{mark}' is missing from {}", At(cell)))),
                 (Some(&(sides, _)), None) => sides,
                 (None, None) if [EMPTY, BLOCKER, '.'].contains(&glyph) => 0,
@@ -210,10 +212,10 @@ fn from_drawing(puzzle: &Puzzle, rows: &[Span]) -> Result<Paths, Rejection> {
 /// Where a path touches itself, its cells do not say how it runs. So each colour is a puzzle of its own.
 fn from_filled_grid(puzzle: &Puzzle, rows: &[Span], first: Span) -> Result<Paths, Rejection> {
     check_height(puzzle, rows, first)?;
-    if let Some(row) = rows.iter().find(|row| !row.text.is_ascii() || row.text.len() != puzzle.width()) {
+    if let Some(row) = rows.iter().find(|row| !row.text().is_ascii() || row.text().len() != puzzle.width()) {
         return Err(row.error(format!("a row of the solution must be {} ASCII characters", puzzle.width())).into());
     }
-    let mark_at = |cell: Cell| &rows[cell.y].text[cell.x..=cell.x];
+    let mark_at = |cell: Cell| &rows[cell.y].text()[cell.x..=cell.x];
     let is_unfilled = |cell: Cell| {
         matches!(
             (mark_at(cell), puzzle.tile(cell)),

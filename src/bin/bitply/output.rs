@@ -3,11 +3,22 @@
 use anyhow::Context;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// Whether the reader has gone, so that there is no point in working out more.
+pub fn is_closed() -> bool {
+    IS_CLOSED.load(Relaxed)
+}
 
 pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
     match write(&mut stdout).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            IS_CLOSED.store(true, Relaxed);
+            Ok(())
+        }
         outcome => outcome.context("cannot write to standard output"),
     }
 }

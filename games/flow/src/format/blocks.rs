@@ -7,11 +7,11 @@ use std::fmt::Write;
 
 /// A row has no spaces, so a header is never taken for one.
 pub(super) fn header(line: &Span) -> Option<[usize; 2]> {
-    if !line.text.starts_with(|first: char| first.is_ascii_digit()) {
+    if !line.text().starts_with(|first: char| first.is_ascii_digit()) {
         return None;
     }
     let numbers = line.words().filter(|words| words.iter().all(|word| word.is_number()))?;
-    Some(numbers.map(|number| number.text.parse().unwrap_or(usize::MAX)))
+    Some(numbers.map(|number| number.text().parse().unwrap_or(usize::MAX)))
 }
 
 /// Calls `found` with each puzzle's lines, of which there is at least one.
@@ -32,14 +32,20 @@ pub(super) fn split<'a>(lines: &[Span<'a>], format: Option<Format>, mut found: i
 /// How many lines belong to the header, and whether they end with checkpoints.
 fn extent(block: &[Span]) -> (usize, bool) {
     let Some(after) = size(block).and_then(|[_, height]| block[1..].get(height..)) else { return (block.len(), false) };
-    let is_checkpoint = |line: &Span| line.words::<3>().is_some_and(|[x, ..]| x.text.parse::<i64>().is_ok());
-    let has_checkpoints = after.first().is_some_and(|line| line.is_number() || is_checkpoint(line));
+    let is_checkpoint = |line: &Span| line.words::<3>().is_some_and(|[x, ..]| x.text().parse::<i64>().is_ok());
+    // Digits that could be a row, of this board or of the next, are a count only if checkpoints follow.
+    let is_count = |line: &Span| {
+        let could_be_row =
+            line.text().len() > 1 && (line.follows_blank() || line.text().len() == block[1].text().len());
+        line.is_number() && (!could_be_row || after.get(1).is_some_and(is_checkpoint))
+    };
+    let has_checkpoints = after.first().is_some_and(|line| is_count(line) || is_checkpoint(line));
     // A row too many is this puzzle's fault. What comes after a gap, or has a bad header, is another's.
     let is_own = |line: &&Span| {
         if has_checkpoints {
-            is_checkpoint(line) || !line.follows_gap
+            is_checkpoint(line) || !line.follows_blank()
         } else {
-            !line.follows_gap && line.words::<1>().is_some()
+            !line.follows_blank() && line.words::<1>().is_some()
         }
     };
     let count = usize::from(has_checkpoints);
@@ -51,7 +57,7 @@ fn split_grids<'a>(lines: &[Span<'a>], mut found: impl FnMut(&[Span<'a>])) {
     let is_puzzle = |rows: &[Span]| {
         rows::read(rows, rows::usual_width(rows), false).is_ok_and(|puzzle| !puzzle.colours().is_empty())
     };
-    let parts = || lines.chunk_by(|_, next| !next.follows_gap);
+    let parts = || lines.chunk_by(|_, next| !next.follows_blank());
     let is_one = match parts().count() {
         0 | 1 => false,
         // A blank line after every row.
@@ -65,7 +71,7 @@ fn split_grids<'a>(lines: &[Span<'a>], mut found: impl FnMut(&[Span<'a>])) {
 fn size(block: &[Span]) -> Option<[usize; 2]> {
     let [first, second] = header(&block[0])?;
     let fitting =
-        |[width, height]: [usize; 2]| block[1..].iter().take(height).filter(|row| row.text.len() == width).count();
+        |[width, height]: [usize; 2]| block[1..].iter().take(height).filter(|row| row.text().len() == width).count();
     // The larger share of fitting rows wins.
     let (straight, turned) = (fitting([first, second]), fitting([second, first]));
     let is_turned = turned.saturating_mul(second) > straight.saturating_mul(first);
@@ -80,7 +86,7 @@ pub(super) fn read(block: &[Span], format: Format) -> Result<Puzzle, ParseError>
     Puzzle::check_size(first, second).map_err(|error| head.error(error))?;
     let misfit = |rows: usize, width: usize| {
         head.error(format!(
-            "the header {first} {second} fits neither way round: there are {rows} rows of {width} cells"
+            "the header {first} {second} fits neither way round: the rows are {width} wide and {rows} high"
         ))
     };
     let Some([width, height]) = size(block) else {
@@ -95,8 +101,8 @@ pub(super) fn read(block: &[Span], format: Format) -> Result<Puzzle, ParseError>
     if let Some((count, checkpoints)) = after.split_first() {
         if count.number("the count of checkpoints")? != checkpoints.len() {
             return Err(count.error(format!(
-                "{} checkpoints are announced, but {} follow",
-                count.text,
+                "the count of checkpoints is {}, but the lines after it are {}",
+                count.text(),
                 checkpoints.len()
             )));
         }
@@ -108,7 +114,7 @@ pub(super) fn read(block: &[Span], format: Format) -> Result<Puzzle, ParseError>
 fn read_checkpoint(line: Span, puzzle: &mut Puzzle) -> Result<(), ParseError> {
     let [x, y, mark] = line.words().ok_or_else(|| line.error("a checkpoint is written as: x y colour"))?;
     let cell = Cell::new(x.number("a checkpoint's x")?, y.number("a checkpoint's y")?);
-    let colour = puzzle.colour_marked(mark.text);
+    let colour = puzzle.colour_marked(mark.text());
     let colour =
         colour.ok_or_else(|| mark.error(format!("the checkpoint's colour {} is not on the board", mark.quoted())))?;
     puzzle.add_checkpoint(cell, colour).map_err(|error| line.error(format!("the checkpoint {error}")))

@@ -15,14 +15,14 @@ pub(super) fn read(line: Span) -> Result<Puzzle, ParseError> {
 
 /// A level's paths, if the line is one.
 pub(crate) fn read_paths(line: Span) -> Option<Result<Vec<Vec<Cell>>, ParseError>> {
-    is_level(line.text).then(|| read_whole(line).map(|(_, paths)| paths))
+    is_level(line.text()).then(|| read_whole(line).map(|(_, paths)| paths))
 }
 
 fn read_whole(line: Span) -> Result<(Puzzle, Vec<Vec<Cell>>), ParseError> {
     let mut parts = line.split(';');
     let (mut puzzle, flows) = read_header(parts.next().unwrap_or(line))?;
     let mut paths = Vec::new();
-    for part in parts.filter(|part| !part.text.is_empty()) {
+    for part in parts.filter(|part| !part.text().is_empty()) {
         let path: Vec<Cell> = part.split(',').map(|number| cell(&puzzle, number)).collect::<Result<_, _>>()?;
         let ends = [path[0], path[path.len() - 1]];
         puzzle
@@ -31,7 +31,7 @@ fn read_whole(line: Span) -> Result<(Puzzle, Vec<Vec<Cell>>), ParseError> {
         paths.push(path);
     }
     if flows.number("the number of flows")? != paths.len() {
-        return Err(flows.error(format!("{} flows are announced, but {} follow", flows.text, paths.len())));
+        return Err(flows.error(format!("the count of flows is {}, but the level has {}", flows.text(), paths.len())));
     }
     Ok((puzzle, paths))
 }
@@ -43,16 +43,17 @@ fn read_header(header: Span<'_>) -> Result<(Puzzle, Span<'_>), ParseError> {
         return Err(header.error("a level starts with size,0,level,flows, and perhaps bridges,holes,walls"));
     };
     let list = |field: usize| {
-        fields.get(field).into_iter().flat_map(|list| list.split(':')).filter(|item| !item.text.is_empty())
+        fields.get(field).into_iter().flat_map(|list| list.split(':')).filter(|item| !item.text().is_empty())
     };
     if let Some(bridge) = list(4).next() {
         return Err(bridge.error("this level has bridges, where two paths cross, and those are not supported"));
     }
     // +B only draws a border.
-    let sides = size.text.strip_suffix("+B").unwrap_or(size.text);
-    let (width, height) = sides.split_once(':').unwrap_or((sides, sides));
-    let (width, height) =
-        (size.part(width).number("the level's width")?, size.part(height).number("the level's height")?);
+    let mut sides = size.split('+').next().filter(|_| size.text().ends_with("+B")).unwrap_or(size).split(':');
+    let (width, height, None) = (sides.next().unwrap_or(size), sides.next(), sides.next()) else {
+        return Err(size.error("a level's size is a side, or width:height"));
+    };
+    let (width, height) = (width.number("the level's width")?, height.unwrap_or(width).number("the level's height")?);
     let mut puzzle = Puzzle::new(width, height).map_err(|error| size.error(error))?;
     for hole in list(5) {
         let cell = cell(&puzzle, hole)?;
@@ -61,8 +62,10 @@ fn read_header(header: Span<'_>) -> Result<(Puzzle, Span<'_>), ParseError> {
         }
     }
     for wall in list(6) {
-        let (a, b) = wall.text.split_once('|').ok_or_else(|| wall.error("a wall is two cells with | between them"))?;
-        let (a, b) = (cell(&puzzle, wall.part(a))?, cell(&puzzle, wall.part(b))?);
+        let [a, b] = Vec::from_iter(wall.split('|'))[..] else {
+            return Err(wall.error("a wall is two cells with | between them"));
+        };
+        let (a, b) = (cell(&puzzle, a)?, cell(&puzzle, b)?);
         puzzle.add_wall(a, b).map_err(|error| wall.error(format!("this wall is wrong: {error}")))?;
     }
     Ok((puzzle, flows))

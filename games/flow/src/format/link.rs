@@ -13,18 +13,18 @@ pub(super) fn is_link(line: &str) -> bool {
 }
 
 pub(super) fn read(line: Span) -> Result<Puzzle, ParseError> {
-    let mut parts = line.from(line.text.find('?').map_or(0, |mark| mark + 1)).split('/');
+    let mut parts = line.after(line.text().find('?').map_or(0, |mark| mark + 1)).split('/');
     let mut next =
-        |what: &str| parts.next().ok_or_else(|| line.from(line.text.len()).error(format!("the link has no {what}")));
+        |what: &str| parts.next().ok_or_else(|| line.after(line.text().len()).error(format!("the link has no {what}")));
     let kind = next("kind of puzzle")?;
-    if !matches!(kind.text.trim_end_matches("_edit").trim_end_matches("_play"), "numlin" | "numberlink") {
+    if !matches!(kind.text().trim_end_matches("_edit").trim_end_matches("_play"), "numlin" | "numberlink") {
         return Err(kind.error(format!("the link must be for numlin, not {}", kind.quoted())));
     }
     let (width, height) = (next("width")?, next("height")?);
     let size = [width.number("the link's width")?, height.number("the link's height")?];
     let mut puzzle = Puzzle::new(size[0], size[1]).map_err(|error| width.error(error))?;
     let body = next("body")?;
-    if let Some(extra) = parts.find(|part| !part.text.is_empty()) {
+    if let Some(extra) = parts.find(|part| !part.text().is_empty()) {
         return Err(extra.error("the link goes on after its body"));
     }
     let mut numbers = numbers(body, size)?;
@@ -43,7 +43,7 @@ pub(super) fn read(line: Span) -> Result<Puzzle, ParseError> {
 
 fn numbers(mut rest: Span<'_>, [width, height]: [usize; 2]) -> Result<Vec<(usize, Cell, Span<'_>)>, ParseError> {
     let (mut numbers, mut cell) = (Vec::new(), 0);
-    while let Some(first) = rest.text.chars().next() {
+    while let Some(first) = rest.text().chars().next() {
         let digits = match first {
             'g'..='z' => 1..1,
             '0'..='9' | 'a'..='f' => 0..1,
@@ -55,7 +55,7 @@ fn numbers(mut rest: Span<'_>, [width, height]: [usize; 2]) -> Result<Vec<(usize
         if digits.is_empty() {
             cell += usize::from(first as u8 - b'f');
         } else {
-            let hex = rest.text.get(digits.clone()).filter(|hex| hex.bytes().all(|byte| byte.is_ascii_hexdigit()));
+            let hex = rest.text().get(digits.clone()).filter(|hex| hex.bytes().all(|byte| byte.is_ascii_hexdigit()));
             let number = hex.and_then(|hex| usize::from_str_radix(hex, 16).ok());
             let cause = || format!("in a link, '{first}' must be followed by {} hexadecimal digits", digits.len());
             numbers.push((number.ok_or_else(|| rest.error(cause()))?, Cell::new(cell % width, cell / width), rest));
@@ -64,7 +64,7 @@ fn numbers(mut rest: Span<'_>, [width, height]: [usize; 2]) -> Result<Vec<(usize
         if cell > width * height {
             return Err(rest.error(format!("the link has more than the {} cells of its board", width * height)));
         }
-        rest = rest.from(digits.end);
+        rest = rest.after(digits.end);
     }
     if cell < width * height {
         return Err(rest.error(format!("the link is cut short: it has {cell} of its {} cells", width * height)));

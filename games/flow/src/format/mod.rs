@@ -4,13 +4,11 @@ mod blocks;
 mod level;
 mod link;
 mod rows;
-mod text;
 
 pub(crate) use level::read_paths as read_level_paths;
-pub use text::ParseError;
-pub(crate) use text::{Span, lines};
 
 use crate::{Puzzle, PuzzleError, Solution};
+use bitply_core::text::{ParseError, Span};
 use std::str::FromStr;
 
 /// The marks of the formats that have one character for a cell.
@@ -53,8 +51,8 @@ pub struct Listing<'a> {
 pub fn read(text: &str, format: Option<Format>) -> Vec<Listing<'_>> {
     let lines = Vec::from_iter(lines(text).take_while(|line| blocks::header(line) != Some([0, 0])));
     let line_format = |line: &Span| match format {
-        None if link::is_link(line.text) => Some(Format::PuzzLink),
-        None if level::is_level(line.text) => Some(Format::FlowFree),
+        None if link::is_link(line.text()) => Some(Format::PuzzLink),
+        None if level::is_level(line.text()) => Some(Format::FlowFree),
         _ => format.filter(|format| matches!(format, Format::PuzzLink | Format::FlowFree)),
     };
     let mut listings = Vec::new();
@@ -72,7 +70,7 @@ pub fn read(text: &str, format: Option<Format>) -> Vec<Listing<'_>> {
 impl Listing<'_> {
     /// The line that it starts on, counted from 1.
     pub fn line(&self) -> usize {
-        self.lines[0].line
+        self.lines[0].line()
     }
 
     /// The puzzle, or what is wrong with it.
@@ -106,17 +104,30 @@ impl Format {
     pub fn write(self, puzzle: &Puzzle, solution: Option<&Solution>) -> Result<String, PuzzleError> {
         self.check_can_hold(puzzle)?;
         let (width, height) = (puzzle.width(), puzzle.height());
+        let marks = || respell(puzzle, self.alphabet().unwrap_or(CHARACTERS));
         match self {
-            Self::Numberlink => Ok(format!("{width} {height}\n{}", rows::write(puzzle, &respell(puzzle, CHARACTERS)?))),
-            Self::Grid => Ok(rows::write(puzzle, &respell(puzzle, CHARACTERS)?)),
-            Self::CodinGame1 => Ok(blocks::write_part_1(puzzle, &respell(puzzle, "0123456789abcde")?)),
-            Self::CodinGame2 => {
-                Ok(format!("{height} {width}\n{}", rows::write(puzzle, &respell(puzzle, "1234567890")?)))
-            }
+            Self::Numberlink => Ok(format!("{width} {height}\n{}", rows::write(puzzle, &marks()?))),
+            Self::Grid => Ok(rows::write(puzzle, &marks()?)),
+            Self::CodinGame1 => Ok(blocks::write_part_1(puzzle, &marks()?)),
+            Self::CodinGame2 => Ok(format!("{height} {width}\n{}", rows::write(puzzle, &marks()?))),
             Self::PuzzLink => Ok(link::write(puzzle)),
             Self::FlowFree => solution.map(|solution| level::write(puzzle, solution)).ok_or_else(|| {
                 PuzzleError("a Flow Free level is written as its solution, and there is none".to_owned())
             }),
+        }
+    }
+
+    /// The most colours that it has marks for.
+    pub fn most_colours(self) -> usize {
+        self.alphabet().map_or(crate::MAX_COLOURS, str::len)
+    }
+
+    fn alphabet(self) -> Option<&'static str> {
+        match self {
+            Self::Numberlink | Self::Grid => Some(CHARACTERS),
+            Self::CodinGame1 => Some("0123456789abcde"),
+            Self::CodinGame2 => Some("1234567890"),
+            Self::PuzzLink | Self::FlowFree => None,
         }
     }
 
@@ -141,6 +152,10 @@ impl Format {
     }
 }
 
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = Span<'_>> {
+    bitply_core::text::lines(text, '#')
+}
+
 /// A mark for a colour that has none.
 pub(crate) fn plain_mark(colour: usize) -> String {
     CHARACTERS.get(colour..=colour).map_or_else(|| (colour + 1).to_string(), str::to_owned)
@@ -148,8 +163,13 @@ pub(crate) fn plain_mark(colour: usize) -> String {
 
 fn respell(puzzle: &Puzzle, alphabet: &str) -> Result<Vec<char>, PuzzleError> {
     let (colours, most) = (puzzle.colours().len(), alphabet.len());
-    rename(puzzle, alphabet.chars(), |mark| mark.parse().ok().filter(|&mark| alphabet.contains(mark)))
-        .ok_or_else(|| PuzzleError(format!("the puzzle has {colours} colours, and that format has marks for {most}")))
+    rename(puzzle, alphabet.chars(), |mark| mark.parse().ok().filter(|&mark| alphabet.contains(mark))).ok_or_else(
+        || {
+            PuzzleError(format!(
+                "the puzzle has {colours} colours, and that format has marks for {most}; puzz.link has more"
+            ))
+        },
+    )
 }
 
 /// A name for each colour: its own mark where `keep` reads one, and else the next that is free.

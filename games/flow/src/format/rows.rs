@@ -8,7 +8,7 @@ use bitply_core::Cell;
 pub(super) fn usual_width(rows: &[Span]) -> usize {
     let (mut width, mut lead) = (0, 0);
     for row in rows {
-        let length = row.text.chars().count();
+        let length = row.text().chars().count();
         if lead == 0 {
             width = length;
         }
@@ -18,12 +18,20 @@ pub(super) fn usual_width(rows: &[Span]) -> usize {
 }
 
 pub(super) fn read(rows: &[Span], width: usize, has_tiles: bool) -> Result<Puzzle, ParseError> {
+    let is_size = |row: &Span| ['x', ','].iter().any(|&sign| row.split(sign).map(Span::is_number).eq([true; 2]));
+    read_cells(rows, width, has_tiles).map_err(|error| match rows.first().filter(|row| is_size(row)) {
+        Some(row) => row.error("a header is two numbers with a space between them"),
+        None => error,
+    })
+}
+
+fn read_cells(rows: &[Span], width: usize, has_tiles: bool) -> Result<Puzzle, ParseError> {
     rows.iter().try_for_each(|&row| check_row(row, width))?;
     let mut puzzle = Puzzle::new(width, rows.len()).map_err(|error| rows[0].error(error))?;
-    let at = |cell: Cell| rows[cell.y].from(cell.x);
+    let at = |cell: Cell| rows[cell.y].after(cell.x);
     let mut marks: Vec<(u8, Cell, Option<Cell>)> = Vec::new();
     for (y, row) in rows.iter().enumerate() {
-        for (x, byte) in row.text.bytes().enumerate().filter(|&(_, byte)| byte != b'.') {
+        for (x, byte) in row.text().bytes().enumerate().filter(|&(_, byte)| byte != b'.') {
             let cell = Cell::new(x, y);
             if let Some(tile) = tile(byte).filter(|_| has_tiles) {
                 puzzle.set_tile(cell, tile).map_err(|error| at(cell).error(error))?;
@@ -38,27 +46,30 @@ pub(super) fn read(rows: &[Span], width: usize, has_tiles: bool) -> Result<Puzzl
     }
     for (_, first, second) in marks {
         let second = second.ok_or_else(|| miscounted(at(first), "only once"))?;
-        puzzle.add_colour(&at(first).text[..1], [first, second]).map_err(|error| at(first).error(error))?;
+        puzzle.add_colour(&at(first).text()[..1], [first, second]).map_err(|error| at(first).error(error))?;
     }
     Ok(puzzle)
 }
 
 pub(super) fn check_characters(row: Span) -> Result<(), ParseError> {
-    if let Some(place) = row.text.bytes().position(|byte| !byte.is_ascii_graphic() || byte == b'#') {
-        let odd = row.from(place).text.chars().next().unwrap_or(' ');
+    if let Some(place) = row.text().find('\r') {
+        return Err(row.after(place).error("the lines end with CR alone; save the file with LF or CR LF"));
+    }
+    if let Some(place) = row.text().bytes().position(|byte| !byte.is_ascii_graphic() || byte == b'#') {
+        let odd = row.after(place).text().chars().next().unwrap_or(' ');
         let cause =
             format!("{odd:?} is not a cell; write '.', or a printable ASCII character other than '#' for a mark");
-        return Err(row.from(place).error(cause));
+        return Err(row.after(place).error(cause));
     }
     Ok(())
 }
 
 fn check_row(row: Span, width: usize) -> Result<(), ParseError> {
     check_characters(row)?;
-    match row.text.len() {
+    match row.text().len() {
         length if length == width => Ok(()),
         length => {
-            Err(row.from(length.min(width)).error(format!("the row is ragged: it has {length} cells, not {width}")))
+            Err(row.after(length.min(width)).error(format!("the row is ragged: it has {length} cells, not {width}")))
         }
     }
 }
@@ -73,10 +84,10 @@ fn tile(byte: u8) -> Option<Tile> {
 }
 
 fn miscounted(mark: Span, how_often: &str) -> ParseError {
-    let is_tile = tile(mark.text.as_bytes()[0]).is_some();
+    let is_tile = tile(mark.text().as_bytes()[0]).is_some();
     let hint =
         if is_tile { "; it is a tile only in CodinGame's part 1, which ends with a count of checkpoints" } else { "" };
-    mark.error(format!("'{}' appears {how_often}{hint}", &mark.text[..1]))
+    mark.error(format!("'{}' appears {how_often}{hint}", &mark.text()[..1]))
 }
 
 pub(super) fn write(puzzle: &Puzzle, marks: &[char]) -> String {

@@ -6,14 +6,14 @@ mod weave;
 use crate::format::plain_mark;
 use crate::grid::Grid;
 use crate::search::Ticks;
-use crate::{MAX_COLOURS, Method, Puzzle, PuzzleError, Rules, Solution, Solver};
+use crate::{Format, MAX_COLOURS, Method, Puzzle, PuzzleError, Rules, Solution, Solver};
 use bitply_core::Rng;
 use weave::Weave;
 
 /// The work after which it gives up, which is about as many nanoseconds.
 const PATIENCE: Ticks = 10_000_000_000;
-/// The most work on whether one candidate has a second solution.
-const PROOF: Ticks = 300_000_000;
+/// The bounds on the work on whether one candidate has a second solution.
+const PROOF: (Ticks, Ticks) = (2_000_000, 300_000_000);
 
 /// Letters and digits, which every format of rows can show.
 const USUAL_MOST_COLOURS: usize = 62;
@@ -35,6 +35,7 @@ pub struct Generator {
     blank: Puzzle,
     rules: Rules,
     colours: Option<usize>,
+    most_colours: usize,
     is_unique: bool,
 }
 
@@ -45,7 +46,7 @@ impl Generator {
         if width * height == 1 {
             return Err(PuzzleError("a board of one cell has no room for a colour".to_owned()));
         }
-        Ok(Self { blank, rules, colours: None, is_unique: false })
+        Ok(Self { blank, rules, colours: None, most_colours: MAX_COLOURS, is_unique: false })
     }
 
     /// With exactly this many colours. Otherwise it aims at the square root of the number of cells, up to 62.
@@ -56,6 +57,12 @@ impl Generator {
             return Err(PuzzleError(format!("a {width}x{height} board takes 1 to {most} colours, not {colours}")));
         }
         Ok(Self { colours: Some(colours), ..self })
+    }
+
+    /// With no more colours than this format has marks for, if their number is left open.
+    #[must_use]
+    pub fn fit_for(self, format: Format) -> Self {
+        Self { most_colours: format.most_colours(), ..self }
     }
 
     /// With only one solution.
@@ -74,9 +81,10 @@ impl Generator {
     pub fn generate_until(&self, rng: &mut Rng, mut should_stop: impl FnMut() -> bool) -> Option<(Puzzle, Solution)> {
         let blank = Grid::new(&self.blank, self.rules);
         let cells = blank.sites.len();
-        let colours = self.colours.unwrap_or(cells.isqrt().min(cells / 3).clamp(1, USUAL_MOST_COLOURS));
-        let shortest = if 3 * colours + colours / 2 <= cells { 3 } else { 2 };
-        let fuel = PATIENCE.min(200_000 * (cells * cells) as Ticks);
+        let colours =
+            self.colours.unwrap_or(cells.isqrt().min(cells / 3).clamp(1, USUAL_MOST_COLOURS.min(self.most_colours)));
+        let shortest = if cells > 4 && 3 * colours + colours / 2 <= cells { 3 } else { 2 };
+        let fuel = PATIENCE.min(200_000 * (cells * cells).max(100) as Ticks);
         Attempt { generator: self, blank: &blank, colours, shortest, rng, fuel, should_stop: &mut should_stop }.run()
     }
 }
@@ -126,6 +134,7 @@ impl Attempt<'_> {
 
     fn weave(&mut self) -> Option<(Puzzle, Solution)> {
         let (mut weave, is_free) = (Weave::new(self.blank, self.shortest), self.generator.colours.is_none());
+        let most = self.generator.most_colours;
         let (mut fewest, mut stalled) = (self.colours, 0);
         for _ in 0..200 * self.blank.sites.len() {
             let before = weave.len();
@@ -134,7 +143,7 @@ impl Attempt<'_> {
             self.goes_on().then_some(())?;
             stalled = if weave.len() < before { 0 } else { stalled + 1 };
             // Without a number of colours to meet, it makes do with those that merging stops at.
-            if is_free && stalled > 200 && weave.len() <= MAX_COLOURS {
+            if is_free && stalled > 200 && weave.len() <= most {
                 fewest = weave.len();
             }
             if weave.len() > fewest || weave.has_stub() || stalled < 2 {
@@ -146,7 +155,7 @@ impl Attempt<'_> {
             };
             let cell = doubtful[self.rng.below(doubtful.len() as u32) as usize];
             let is_everywhere = doubtful.len() == self.blank.sites.len();
-            if is_free && weave.len() < MAX_COLOURS && (is_everywhere || self.rng.below(4) == 0) {
+            if is_free && weave.len() < most && (is_everywhere || self.rng.below(4) == 0) {
                 weave.split_at(cell);
                 fewest = weave.len();
             }
@@ -170,7 +179,8 @@ impl Attempt<'_> {
             return Err(cells.collect());
         }
         if self.generator.is_unique {
-            let (fuel, most) = (self.fuel - 100 * own.len() as Ticks, PROOF.min(2_000 * own.len().pow(2) as Ticks));
+            let (fuel, most) =
+                (self.fuel - 100 * own.len() as Ticks, (2_000 * own.len().pow(2) as Ticks).clamp(PROOF.0, PROOF.1));
             let outcome = Solver { method: Method::Sweep, ..Solver::new(grid.rules) }.search(&grid, 2, &mut |work| {
                 self.fuel = fuel - work;
                 work > most

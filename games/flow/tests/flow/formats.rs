@@ -27,6 +27,7 @@ fn one_puzzle_in_every_format_and_however_it_is_saved() {
             format!("\u{feff}{}\r\n", text.replace('\n', "\r\n")),
             format!("\n# a comment\n\n{}\t\n\n", text.replace('\n', "  \n  ")),
             text.replace('\n', "\n\n"),
+            text.replacen('\n', "\n# a note\n", 1),
             text.replacen('\n', "\n\n", 1).replace(' ', "\t"),
         ];
         messy.iter().for_each(|text| assert_eq!(outcomes(text), [Ok(puzzle(WIDE))], "{text:?}"));
@@ -60,7 +61,7 @@ fn errors_name_the_place_and_the_cause() {
         ("a.a\n..a", "line 2, column 3: 'a' appears three times"),
         ("3 3\na.\n...\n..a", "line 2, column 3: the row is ragged: it has 2 cells, not 3"),
         ("a..\n....\n..a", "line 2, column 4: the row is ragged"),
-        ("4 5\na..\n..a", "line 1, column 1: the header 4 5 fits neither way round: there are 2 rows of 3 cells"),
+        ("4 5\na..\n..a", "line 1, column 1: the header 4 5 fits neither way round: the rows are 3 wide and 2 high"),
         ("3 3\na..\n..a", "line 1, column 1: the header 3 3 fits neither"),
         ("3 1\na.a\n...", "line 1, column 1: the header 3 1 fits neither"),
         ("2 2\na a\n. .", "line 2, column 2: ' ' is not a cell"),
@@ -68,7 +69,10 @@ fn errors_name_the_place_and_the_cause() {
         ("1 3\na.a\n1\n3 0 a", "line 4, column 1: the checkpoint (3, 0) is off the 3x1 board"),
         ("1 3\na.a\n1\n-1 0 a", "line 4, column 1: a checkpoint's x must be a whole number"),
         ("1 3\na.a\n1\n1 0 b", "line 4, column 5: the checkpoint's colour 'b' is not on the board"),
-        ("1 3\na.a\n2\n1 0 a", "line 3, column 1: 2 checkpoints are announced, but 1 follow"),
+        ("1 3\na.a\n2\n1 0 a", "line 3, column 1: the count of checkpoints is 2, but the lines after it are 1"),
+        ("2 2\n11\n22\n33", "line 1, column 1: the header 2 2 fits neither"),
+        ("3x2\na..\n..a", "line 1, column 1: a header is two numbers with a space"),
+        ("2 1\raa", "line 1, column 4: the lines end with CR alone"),
         ("257 2\naa", "line 1, column 1: the board is 257x2, but the limits are 1x1 and 256x256"),
         ("numlin/9999/9999/", "line 1, column 8: the board is 9999x9999"),
         ("numlin/2/2/1g1", "line 1, column 15: the link is cut short: it has 3 of its 4 cells"),
@@ -78,7 +82,7 @@ fn errors_name_the_place_and_the_cause() {
         ("https://puzz.link/p?nurikabe/2/2/j", "line 1, column 21: the link must be for numlin"),
         ("3,0,1,2,4;1,4,7;3,4,5", "line 1, column 9: this level has bridges"),
         ("2,0,1,1;0,4", "line 1, column 11: cell 4 is off the 2x2 board"),
-        ("2,0,1,2;0,1", "line 1, column 7: 2 flows are announced, but 1 follow"),
+        ("2,0,1,2;0,1", "line 1, column 7: the count of flows is 2, but the level has 1"),
     ] {
         let found = outcomes(text);
         assert!(matches!(&found[..], [Err(error)] if error.starts_with(expected)), "{text:?} gave {found:?}");
@@ -91,6 +95,7 @@ fn a_bad_puzzle_does_not_take_its_neighbours_with_it() {
         let found = outcomes(&format!("4 3\n{WIDE}\n{bad}\n3 4\n{WIDE}\n0\n"));
         assert_eq!(Vec::from_iter(found.iter().map(Result::is_ok)), [true, false, true], "{bad:?}");
     }
+    assert!(matches!(outcomes("3 1\nb.b\n\n11\n22")[..], [Ok(_), Ok(_)]));
     let found = outcomes(&format!("{WIDE}\n\nab\n.a\n\n{WIDE}"));
     assert_eq!(Vec::from_iter(found.iter().map(Result::is_ok)), [true, false, true]);
 }

@@ -55,6 +55,12 @@ fn generated_puzzles_have_what_was_asked_for() {
         assert_eq!(check(&puzzle, rules.with_allow_empty(false), solution.paths()), Ok(()));
         assert_eq!(bitply_flow::reference::count(&puzzle, rules, 2), 1);
     }
+    for (width, height) in (1..6).flat_map(|width| (2..6).map(move |height| (width, height))) {
+        for rules in EVERY_RULE {
+            let made = Generator::new(width, height, rules).unwrap().unique().generate(&mut Rng::new(0));
+            assert!(made.is_some(), "{width}x{height} {rules:?}");
+        }
+    }
     let impossible = Generator::new(3, 3, NO_TOUCH).unwrap().with_colours(1).unwrap();
     assert_eq!(impossible.generate(&mut Rng::new(0)), None);
     assert!(Generator::new(3, 3, NO_TOUCH).unwrap().with_colours(5).is_err());

@@ -3,12 +3,13 @@
 use super::flags::{Input, Source};
 use crate::Status;
 use crate::options::Options;
-use crate::output::{complain, to_stdout};
+use crate::output::{complain, is_closed, to_stdout};
 use crate::progress::Progress;
 use bitply::arena::{Watcher, spread};
 use bitply::flow::{NoAnswer, Puzzle, Solution, Solver};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, RwLock};
 use std::time::Instant;
 
@@ -52,15 +53,18 @@ pub fn in_order(
     progress.progress(0, jobs);
     let printer = Printer { waiting: BTreeMap::new(), next: 0, status: Ok(Status::Done), keep };
     let printer = Mutex::new(printer);
-    let job = |number: u64| {
+    // Numbers are taken one at a time, since any puzzle may take a million times as long as the one before.
+    let taken = AtomicU64::new(0);
+    let job = |_| {
+        let number = Some(taken.fetch_add(1, Relaxed)).filter(|&number| number < jobs)?;
         let report = (!progress.should_stop()).then(|| work(number, &progress))??;
         let mut printer = printer.lock().expect("another thread panicked");
         printer.waiting.insert(number, report);
         progress.hidden_while(|| printer.print(false));
         progress.progress(printer.next + printer.waiting.len() as u64, jobs);
-        printer.status.is_ok().then_some(())
+        (printer.status.is_ok() && !is_closed()).then_some(())
     };
-    spread(jobs, options.threads(), || Ok(&job), |_| Ok(()))?;
+    spread(u64::MAX / 2, options.threads().min(jobs as usize), || Ok(&job), |_| Ok(()))?;
     let mut printer = printer.into_inner().expect("another thread panicked");
     progress.hidden_while(|| printer.print(true));
     if progress.should_stop() {

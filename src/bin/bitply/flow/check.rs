@@ -35,10 +35,18 @@ impl Args {
         let (listings, text) = (source.listings(self.format)?, input::read_text_up_to(&self.solution, MOST_BYTES)?);
         let parts = if listings.len() == 1 { vec![(0, text)] } else { split(&text) };
         let (puzzles, solutions) = (listings.len(), parts.len());
-        ensure!(puzzles == solutions, "{} has {puzzles} puzzles, but {name} has {solutions} solutions", source.name);
+        // The drawings of `solve` leave out the puzzles that it could not read.
+        let readable = listings.iter().filter(|listing| listing.parse().is_ok()).count();
+        ensure!(
+            [puzzles, readable].contains(&solutions),
+            "{} has {puzzles} puzzles, but {name} has {solutions} solutions",
+            source.name
+        );
         let mut status = Status::Done;
-        for (listing, part) in listings.iter().zip(&parts) {
+        let (mut parts, none) = (parts.iter(), Part::default());
+        for listing in &listings {
             let puzzle = listing.parse().with_context(|| source.name.clone());
+            let part = (puzzle.is_ok() || puzzles == solutions).then(|| parts.next()).flatten().unwrap_or(&none);
             let (own, word, cause) =
                 match puzzle.and_then(|puzzle| self.judge(&puzzle, part).with_context(|| name.clone())) {
                     Ok(None) => (Status::Done, "valid", None),
@@ -64,7 +72,9 @@ impl Args {
         let (rules, text) = (self.rules.get(), text.trim_start_matches('\u{feff}'));
         // With the lines before it, errors name the file's own line numbers.
         let placed = || "\n".repeat(*skipped) + text;
-        if is_json(text) {
+        if is_remark(text) {
+            return Ok(Some((Status::No, "there are no paths".to_owned())));
+        } else if is_json(text) {
             let object: Value = serde_json::from_str(text).or_else(|_| serde_json::from_str(&placed()))?;
             let Some(marks) = object["paths"].as_object() else {
                 return Ok(Some((Status::No, "there are no paths".to_owned())));
@@ -90,6 +100,13 @@ impl Args {
     }
 }
 
+/// What `solve` prints in place of a drawing.
+fn is_remark(text: &str) -> bool {
+    let text = text.trim();
+    !text.contains('\n')
+        && (text.ends_with("no solution") || text.starts_with("unknown: ") || text.contains(": unknown: "))
+}
+
 fn is_json(text: &str) -> bool {
     text.trim_start().starts_with('{') && text.contains("\":")
 }
@@ -99,5 +116,6 @@ fn split(text: &str) -> Vec<Part> {
     let lines = Vec::from_iter(text.trim_start_matches('\u{feff}').lines().map(str::trim).enumerate());
     let stands_alone = |line: &str| line.is_empty() || is_json(line) || line.matches(',').count() > 2;
     let parts = lines.chunk_by(|a, b| !stands_alone(a.1) && !stands_alone(b.1)).filter(|part| !part[0].1.is_empty());
+    let parts = parts.filter(|part| part.iter().any(|(_, line)| !line.starts_with('#') || is_remark(line)));
     parts.map(|part| (part[0].0, Vec::from_iter(part.iter().map(|line| line.1)).join("\n"))).collect()
 }

@@ -57,7 +57,10 @@ pub struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
-        if let Some(link) = path.to_str().filter(|link| link.starts_with("https://") || link.starts_with("http://")) {
+        if let Some(link) = path
+            .to_str()
+            .filter(|link| ["https://", "http://", "puzz.link/"].iter().any(|start| link.starts_with(start)))
+        {
             return Ok(Self { name: "link".to_owned(), text: link.to_owned() });
         }
         let text = input::read_text_up_to(path, MOST_BYTES)?;

@@ -63,6 +63,7 @@ impl Verb {
             Self::Generate(args) => args.run(options),
             Self::Convert(args) => args.run(options),
             Self::Codingame { part, limits } => {
+                anyhow::ensure!(!options.json, "the contest's protocol is not JSON; for that, use flow solve");
                 let (part, solver) = (if part == 1 { Part::One } else { Part::Two }, limits.solver(options));
                 Ok(match play(part, &solver, io::stdin().lock(), io::stdout(), io::stderr()) {
                     0 => Status::Done,

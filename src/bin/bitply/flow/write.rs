@@ -4,6 +4,7 @@ use super::batch::{Job, Report, for_each_puzzle, in_order};
 use super::flags::{Format, Input, Limits, Rules};
 use crate::Status;
 use crate::options::Options;
+use anyhow::ensure;
 use bitply::arena::Watcher;
 use bitply::core::Rng;
 use bitply::flow::{self, Generator, NoAnswer, Puzzle, Solution, Solver};
@@ -42,8 +43,11 @@ fn size(text: &str) -> Result<(usize, usize), String> {
 
 impl Generate {
     pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
-        let mut generator = Generator::new(self.size.0, self.size.1, self.rules.get())?;
+        let format = flow::Format::from(self.to);
+        let mut generator = Generator::new(self.size.0, self.size.1, self.rules.get())?.fit_for(format);
         if let Some(colours) = self.colours {
+            let most = format.most_colours();
+            ensure!(colours <= most, "that format has marks for {most} colours; ask for fewer, or add --to puzzlink");
             generator = generator.with_colours(colours)?;
         }
         let generator = if self.unique { generator.unique() } else { generator };
@@ -52,7 +56,9 @@ impl Generate {
             let Some((puzzle, solution)) =
                 generator.generate_until(&mut Rng::stream(options.seed, number), || progress.should_stop())
             else {
-                let why = format!("{place}: gave up looking for one; more colours make it easier");
+                let why = format!(
+                    "{place}: gave up looking for one; more colours make it easier, and --to puzzlink has marks for the most"
+                );
                 return (!progress.should_stop()).then(|| Report::failure(Status::Limit, why, object, options));
             };
             Some(written(self.to, &puzzle, Some(&solution), &place, object, self.count == 1, options))
