@@ -23,6 +23,7 @@ pub use bitply_flow as flow;
 pub use bitply_guard as guard;
 pub use bitply_room as room;
 pub use bitply_search as search;
+pub use bitply_tetris as tetris;
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]

@@ -32,7 +32,8 @@ impl Error {
         move |cause| Self::Write { path: path.to_owned(), cause }
     }
 
-    pub(crate) fn check_count(what: &'static str, found: u64, most: u64) -> Result<(), Self> {
+    /// Fails unless a number of things is from 1 to `most`.
+    pub fn check_count(what: &'static str, found: u64, most: u64) -> Result<(), Self> {
         (1..=most).contains(&found).then_some(()).ok_or(Self::Count { what, found, most })
     }
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 const FORMAT: &str = "bitply-run";
 const VERSION: u32 = 1;
 /// Far above any line of ours, so that a huge file of another kind is refused at once.
-const MAX_LINE: u64 = 1 << 20;
+const MAX_LINE: u64 = 1 << 22;
 
 #[derive(Serialize, Deserialize)]
 struct Format {

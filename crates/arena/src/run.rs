@@ -24,6 +24,10 @@ pub trait SoloGame: Sync {
     /// Plays game number `game` under `seed`, as if the player had played no other.
     /// `None` if the watcher stopped it.
     fn play(&self, player: &mut Self::Player, seed: u64, game: u64, watcher: &dyn Watcher) -> Option<Self::Outcome>;
+
+    /// Takes out of an outcome what belongs in the result file but is too large to keep for every game.
+    /// It sees each game of the results, new or from the file. `is_repeat` marks one that the file has twice.
+    fn condense(&self, _player: usize, _outcome: &mut Self::Outcome, _is_repeat: bool) {}
 }
 
 /// The settings of a run.
@@ -67,7 +71,8 @@ impl Run {
         let total = self.games * players as u64;
         let mut results = Results { run: self.clone(), outcomes: (0..total).map(|_| None).collect() };
         let header = Header::new(G::NAME, self.seed, &self.players);
-        let opened = self.out.as_ref().map(|path| ResultFile::open(path, &header, |record| results.restore(record)));
+        let opened =
+            self.out.as_ref().map(|path| ResultFile::open(path, &header, |record| results.restore(game, record)));
         let mut file = opened.transpose()?;
 
         let missing: Vec<u32> = (0..total as u32).filter(|&job| results.outcomes[job as usize].is_none()).collect();
@@ -88,8 +93,9 @@ impl Run {
             }
             done += records.len() as u64;
             watcher.progress(done, total);
-            for Record { player, game, outcome } in records {
-                results.outcomes[game as usize * players + player] = Some(outcome);
+            for Record { player, game: number, mut outcome } in records {
+                game.condense(player, &mut outcome, false);
+                results.outcomes[number as usize * players + player] = Some(outcome);
             }
             Ok(())
         })?;
@@ -123,7 +129,11 @@ impl<O> Results<O> {
     }
 
     /// Takes in a game from a file, or says why it cannot be right.
-    fn restore(&mut self, Record { player, game, outcome }: Record<O>) -> Result<(), String>
+    fn restore(
+        &mut self,
+        rules: &impl SoloGame<Outcome = O>,
+        Record { player, game, mut outcome }: Record<O>,
+    ) -> Result<(), String>
     where
         O: PartialEq,
     {
@@ -134,6 +144,7 @@ impl<O> Results<O> {
         // A longer run's later games stay in the file, and out of these results.
         if game < self.run.games {
             let place = &mut self.outcomes[game as usize * players + player];
+            rules.condense(player, &mut outcome, place.is_some());
             if place.as_ref().is_some_and(|earlier| *earlier != outcome) {
                 return Err(format!("game {game} of player {player} is already there, with another result"));
             }

@@ -43,6 +43,48 @@ impl Summary {
     }
 }
 
+/// The mean and the range of a sample that is too large to keep.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Running {
+    count: u64,
+    sum: f64,
+    /// Of the distances from the mean, by Welford's update.
+    squares: f64,
+    range: Option<[f64; 2]>,
+}
+
+impl Running {
+    /// Takes in a value.
+    pub fn add(&mut self, value: f64) {
+        let before = self.mean().unwrap_or(value);
+        (self.count, self.sum) = (self.count + 1, self.sum + value);
+        self.squares += (value - before) * (value - self.sum / self.count as f64);
+        self.range = Some(self.range.map_or([value; 2], |[least, most]| [least.min(value), most.max(value)]));
+    }
+
+    /// How many values there were.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// Their mean.
+    pub fn mean(&self) -> Option<f64> {
+        (self.count > 0).then(|| self.sum / self.count as f64)
+    }
+
+    /// The least and the greatest.
+    pub fn range(&self) -> Option<[f64; 2]> {
+        self.range
+    }
+
+    /// The 95% interval of the mean, by Student's t. A single value has none.
+    pub fn interval(&self) -> Option<[f64; 2]> {
+        let (mean, size) = (self.mean()?, self.count as f64);
+        let margin = student(size - 1.0)? * (self.squares / (size - 1.0) / size).sqrt();
+        Some([mean - margin, mean + margin])
+    }
+}
+
 fn student(freedom: f64) -> Option<f64> {
     // Far out, the inverse beta function loses digits, and the first term of the series is exact enough.
     if freedom > 1_000.0 {

@@ -37,3 +37,14 @@ fn fractions_use_wilsons_interval() {
         assert_near(found_high, high);
     }
 }
+
+#[test]
+fn a_running_sample_agrees_with_a_kept_one() {
+    let (values, mut running) =
+        ([1e9 + 4.0, 1e9 + 7.0, 1e9 - 13.0, 1e9 + 16.0], bitply_arena::stats::Running::default());
+    assert_eq!((running.mean(), running.interval()), (None, None));
+    values.into_iter().for_each(|value| running.add(value));
+    let (kept, interval) = (Summary::of(values).unwrap(), running.interval().unwrap());
+    assert_eq!((running.count(), running.mean(), running.range()), (4, Some(kept.mean), Some([values[2], values[3]])));
+    assert!((interval[1] - kept.interval().unwrap()[1]).abs() < 1e-5, "{interval:?}");
+}

@@ -23,6 +23,9 @@ pub struct Args {
     /// The Numberlink sets for that race
     #[arg(long, value_name = "FILE", num_args = 1..)]
     puzzles: Vec<PathBuf>,
+    /// Time the Tetris matchers on this program, in place of the usual two
+    #[arg(long, value_name = "PROGRAM")]
+    program: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -31,6 +34,7 @@ enum Game {
     Game2048,
     Room,
     Flow,
+    Tetris,
 }
 
 pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
@@ -39,6 +43,10 @@ pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
         let (name, ladders) = match game {
             Game::Game2048 => ("2048", crate::game2048::ladders(args.yardstick.as_deref(), options)?),
             Game::Room => ("room", bitply::room::ladders(options.simd, options.seed)),
+            Game::Tetris => {
+                let program = args.program.as_deref().map(crate::tetris::read_program).transpose()?;
+                ("tetris", bitply::tetris::ladders(program.as_ref(), options.simd, options.seed))
+            }
             Game::Flow => {
                 let races = args.puzzles.iter().map(|puzzles| crate::flow::peers::race(&args.peer, puzzles));
                 let races = races.collect::<anyhow::Result<Vec<_>>>()?;

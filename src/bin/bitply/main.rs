@@ -1,6 +1,7 @@
 //! The `bitply` command line.
 
 mod bench;
+mod comparison;
 mod flow;
 mod game2048;
 mod guard;
@@ -9,6 +10,7 @@ mod options;
 mod output;
 mod progress;
 mod room;
+mod tetris;
 
 use clap::{Parser, Subcommand};
 use options::Options;
@@ -35,6 +37,9 @@ enum Command {
     /// Solve, count, check and generate Flow Free and Numberlink puzzles
     #[command(subcommand)]
     Flow(flow::Verb),
+    /// Run, check and learn Tetris programs made of patterns
+    #[command(subcommand)]
+    Tetris(tetris::Verb),
     /// Time every rung of every ladder on one thread, and check that they agree
     Bench(bench::Args),
     /// Check that a compiled function is still vector code. Exits 1 if it is not
@@ -57,6 +62,7 @@ fn main() -> ExitCode {
         Command::Game2048(verb) => verb.run(&options),
         Command::Room(verb) => verb.run(&options),
         Command::Flow(verb) => verb.run(&options),
+        Command::Tetris(verb) => verb.run(&options),
         Command::Bench(args) => bench::run(&args, &options),
         Command::Guard(args) => guard::run(&args, &options),
     };

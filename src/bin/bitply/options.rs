@@ -27,15 +27,15 @@ impl Options {
     }
 }
 
-/// Parses `--games`, which may be written as 1000000, 1_000_000 or 1,000,000.
-pub fn games(text: &str) -> Result<u64, String> {
+/// Parses a number of games or pieces, which may be written as 1000000, 1_000_000 or 1,000,000.
+pub fn count(text: &str) -> Result<u64, String> {
     const MOST: u64 = 1_000_000_000_000_000;
     let is_in_thousands = text.split([',', '_']).skip(1).all(|group| group.len() == 3);
     let digits = if is_in_thousands { text.replace([',', '_'], "") } else { String::new() };
     match digits.parse() {
-        Ok(0) => Err("zero games give no result; ask for at least 1".to_owned()),
-        Ok(games @ ..=MOST) => Ok(games),
-        _ => Err(format!("the number of games must be a whole number from 1 to {MOST}")),
+        Ok(0) => Err("zero gives no result; ask for at least 1".to_owned()),
+        Ok(count @ ..=MOST) => Ok(count),
+        _ => Err(format!("it must be a whole number from 1 to {MOST}")),
     }
 }
 

@@ -39,7 +39,8 @@ pub fn complain(text: impl Display) {
 /// Lines up rows of cells: the first column to the left, the others to the right.
 pub fn table(rows: &[Vec<String>]) -> String {
     let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
-    let pad = |(column, cell): (usize, &String)| match (column, width(column).unwrap_or(0)) {
+    let widths = Vec::from_iter((0..).map_while(width));
+    let pad = |(column, cell): (usize, &String)| match (column, widths[column]) {
         (0, width) => format!("{cell:width$}"),
         (_, width) => format!("  {cell:>width$}"),
     };
@@ -52,6 +53,10 @@ macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
 }
 pub(crate) use row;
+
+pub fn interval(ends: Option<[f64; 2]>, decimals: usize) -> String {
+    ends.map_or_else(|| "-".to_owned(), |ends| ends.map(|end| grouped(end, decimals)).join(" to "))
+}
 
 /// A number with commas between its thousands.
 pub fn grouped(value: f64, decimals: usize) -> String {

@@ -3,7 +3,7 @@
 use crate::Status;
 use crate::output::complain;
 use bitply::arena::Watcher;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -24,6 +24,19 @@ impl Progress {
         let style =
             ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {prefix}, {elapsed}, about {eta} left")?;
         Ok(Self(ProgressBar::no_length().with_style(style).with_prefix(unit).with_finish(ProgressFinish::AndClear)))
+    }
+
+    /// For work that lasts a set time, and [says](Self::say) how it is doing.
+    pub fn timed(time: Duration) -> anyhow::Result<Self> {
+        let progress = Self::start("")?;
+        progress.0.set_style(ProgressStyle::with_template("{elapsed} of {prefix}: {msg}")?);
+        progress.0.set_prefix(format!("{:#}", HumanDuration(time)));
+        progress.0.enable_steady_tick(Duration::from_millis(250));
+        Ok(progress)
+    }
+
+    pub fn say(&self, message: String) {
+        self.0.set_message(message);
     }
 
     /// Takes the bar away while something is printed.

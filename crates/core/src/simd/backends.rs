@@ -12,6 +12,11 @@ macro_rules! backend {
             const WORDS: usize = $words;
 
             #[inline(always)]
+            fn token(cpu: Self::Cpu) -> impl fearless_simd::Simd {
+                cpu
+            }
+
+            #[inline(always)]
             fn splat(cpu: Self::Cpu, word: u64) -> Self {
                 SimdBase::splat(cpu, word)
             }

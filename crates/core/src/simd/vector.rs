@@ -32,6 +32,11 @@ pub trait Vector:
     /// The vectors in one [`Block`].
     const PARTS: usize = Block::WORDS / Self::WORDS;
 
+    /// The same proof in the form that `fearless_simd` takes, for bitply's kernels with narrower lanes.
+    #[doc(hidden)]
+    #[cfg(feature = "simd")]
+    fn token(cpu: Self::Cpu) -> impl fearless_simd::Simd;
+
     /// The same word everywhere.
     fn splat(cpu: Self::Cpu, word: u64) -> Self;
     /// Reads one part of a block.
@@ -111,6 +116,12 @@ impl Sealed for u64 {}
 impl Vector for u64 {
     type Cpu = ();
     const WORDS: usize = 1;
+
+    #[inline(always)]
+    #[cfg(feature = "simd")]
+    fn token((): ()) -> impl fearless_simd::Simd {
+        fearless_simd::Fallback::new()
+    }
 
     #[inline(always)]
     fn splat((): (), word: u64) -> Self {

@@ -6,17 +6,14 @@ use crate::Status;
 use crate::options::Options;
 use crate::output::has_colour;
 use anyhow::ensure;
-use bitply::arena::{Watcher, check_writable, write_atomically};
+use bitply::arena::{Watcher, write_atomically};
 use bitply::flow::{Method, NoAnswer, Picture, Puzzle, Solution, Solver, draw};
 use serde_json::{Value, json};
 use std::path::Path;
 
 pub fn solve(input: &Input, solver: &Solver, svg: Option<&Path>, options: &Options) -> anyhow::Result<Status> {
     if let Some(svg) = svg {
-        check_writable(svg)?;
-        let is_input =
-            |out: std::path::PathBuf| input.files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == out));
-        ensure!(!svg.canonicalize().is_ok_and(is_input), "--svg would replace the puzzle file {}", svg.display());
+        crate::input::check_output(svg, &input.files)?;
     }
     let (mut picture, in_colour) = (None, has_colour());
     let work = |job: Job| {

@@ -12,7 +12,7 @@ use std::time::Instant;
 #[derive(clap::Args)]
 pub struct Args {
     /// How many games to play
-    #[arg(long, short, value_name = "N", default_value = "1000000", value_parser = options::games, allow_negative_numbers = true)]
+    #[arg(long, short, value_name = "N", default_value = "1000000", value_parser = options::count, allow_negative_numbers = true)]
     games: u64,
     #[arg(long, short, help = format!("Start every game here. {BOARD_HELP}"))]
     board: Option<String>,

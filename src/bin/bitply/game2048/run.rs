@@ -1,12 +1,12 @@
 //! `2048 run`.
 
 use super::standings::Standings;
-use crate::Status;
 use crate::options::{self, Options};
 use crate::output::{print, to_stdout};
 use crate::progress::{self, Progress};
+use crate::{Status, input};
 use anyhow::ensure;
-use bitply::arena::{Run, check_writable, write_atomically};
+use bitply::arena::{Run, write_atomically};
 use bitply::game2048::Game2048;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +16,7 @@ pub struct Args {
     #[arg(long = "player", short, value_name = "PLAYER", required = true, num_args = 1..)]
     players: Vec<String>,
     /// How many games each player plays
-    #[arg(long, short, value_name = "N", default_value = "100", value_parser = options::games, allow_negative_numbers = true)]
+    #[arg(long, short, value_name = "N", default_value = "100", value_parser = options::count, allow_negative_numbers = true)]
     games: u64,
     /// Append a line for each finished game. The same command resumes the file
     #[arg(long, short, value_name = "FILE")]
@@ -33,9 +33,7 @@ pub fn run(args: Args, options: &Options) -> anyhow::Result<Status> {
     ensure!(!(csv_to_stdout && options.json), "--json and --csv cannot share stdout; give --csv a file");
     ensure!(!args.out.as_deref().is_some_and(is_stdout), "--out needs a file to resume from; for stdout, use --csv");
     if let Some(csv) = csv_file {
-        check_writable(csv)?;
-        let is_out = args.out.as_deref().is_some_and(|out| resolved(out) == resolved(csv));
-        ensure!(!is_out, "--csv would replace the result file {}; give it another name", csv.display());
+        input::check_output(csv, &args.out)?;
     }
 
     let mut run = Run::new(args.players.iter().map(|text| text.parse()).collect::<Result<_, _>>()?, args.games);
@@ -55,10 +53,4 @@ pub fn run(args: Args, options: &Options) -> anyhow::Result<Status> {
         write_atomically(csv, |out| results.write_csv(out))?;
     }
     Ok(progress::status(results.is_complete()))
-}
-
-/// A path with its links followed, whether or not the file exists yet.
-fn resolved(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok()?;
-    path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
 }

@@ -1,6 +1,7 @@
 //! The results of `2048 run`, summed up as tables or JSON.
 
-use crate::output::{grouped, row, table};
+use crate::comparison::Differences;
+use crate::output::{grouped, interval, row, table};
 use bitply::arena::Results;
 use bitply::arena::stats::{Summary, fraction_interval};
 use bitply::game2048::Outcome;
@@ -15,8 +16,7 @@ struct Standing {
     mean_moves: f64,
     /// Each tile, and the games that reached it or more.
     reached: Vec<(u32, usize)>,
-    /// This player's score less each earlier player's, game by game.
-    differences: Vec<(String, Summary)>,
+    differences: Differences,
 }
 
 impl Standings {
@@ -39,7 +39,7 @@ impl Standings {
         let rows = self.0.iter().map(|Standing { player, score, mean_moves, .. }| {
             let [games, mean, median, sd, moves] =
                 [score.count as f64, score.mean, score.median, score.sd, *mean_moves].map(|number| grouped(number, 0));
-            row![player, games, mean, interval(score), median, sd, moves]
+            row![player, games, mean, interval(score.interval(), 0), median, sd, moves]
         });
         std::iter::once(row!["player", "games", "mean score", "95% interval", "median", "sd", "moves"])
             .chain(rows)
@@ -62,24 +62,9 @@ impl Standings {
     }
 
     fn differences(&self) -> Vec<Vec<String>> {
-        let mut rows = vec![row!["paired difference", "games", "mean score", "95% interval", "verdict"]];
-        for Standing { player, differences, .. } in &self.0 {
-            for (other, difference) in differences {
-                let verdict = match difference.interval() {
-                    Some([low, _]) if low > 0.0 => "better",
-                    Some([_, high]) if high < 0.0 => "worse",
-                    _ => "unclear",
-                };
-                let (games, mean) = (grouped(difference.count as f64, 0), grouped(difference.mean, 0));
-                rows.push(row![format!("{player} - {other}"), games, mean, interval(difference), verdict]);
-            }
-        }
-        rows
+        let rows = self.0.iter().flat_map(|standing| standing.differences.rows(&standing.player));
+        std::iter::once(Differences::heading("mean score")).chain(rows).collect()
     }
-}
-
-fn interval(summary: &Summary) -> String {
-    summary.interval().map_or_else(|| "-".to_owned(), |ends| ends.map(|end| grouped(end, 0)).join(" to "))
 }
 
 impl Standing {
@@ -91,19 +76,13 @@ impl Standing {
             moves += f64::from(outcome.moves);
             ended_on[outcome.largest_tile.max(1).ilog2() as usize] += 1;
         }
-        let difference = |other: usize| {
-            let pairs =
-                results.paired(player, other).map(|(ours, theirs)| f64::from(ours.score) - f64::from(theirs.score));
-            Some((results.players()[other].to_string(), Summary::of(pairs)?))
-        };
-        // All pairs of many players would bury the rest, so then only the first is the measure.
-        let others = if results.players().len() <= 4 { player } else { player.min(1) };
+        let name = |player: usize| results.players()[player].to_string();
         Some(Self {
-            player: results.players()[player].to_string(),
+            player: name(player),
             score,
             mean_moves: moves / score.count as f64,
             reached: (1..=17).map(|exponent| (1 << exponent, ended_on[exponent..].iter().sum())).collect(),
-            differences: (0..others).filter_map(difference).collect(),
+            differences: Differences::of(results, player, name, |outcome| outcome.score.into()),
         })
     }
 
@@ -112,9 +91,6 @@ impl Standing {
         let by_tile = |value: &dyn Fn(usize) -> Value| {
             Map::from_iter(self.reached.iter().map(|&(tile, hits)| (tile.to_string(), value(hits))))
         };
-        let differences = self.differences.iter().map(|(other, difference)| {
-            json!({ "against": other, "games": difference.count, "mean": difference.mean, "interval": difference.interval() })
-        });
         json!({
             "player": self.player,
             "games": games,
@@ -125,7 +101,7 @@ impl Standing {
             "mean_moves": self.mean_moves,
             "reached": by_tile(&|hits| json!(hits as f64 / games as f64)),
             "reached_interval": by_tile(&|hits| json!(fraction_interval(hits, games))),
-            "differences": Vec::from_iter(differences),
+            "differences": self.differences.json(),
         })
     }
 }

@@ -1,0 +1,78 @@
+//! The results of `tetris run`, as tables or JSON.
+
+use crate::comparison::Differences;
+use crate::options::Options;
+use crate::output::{grouped, interval, print, row, table};
+use bitply::tetris::{Program, Tally};
+use serde_json::{Value, json};
+
+pub struct Standing<'a> {
+    pub name: &'a str,
+    pub program: Option<&'a Program>,
+    pub tally: Tally,
+    pub differences: Differences,
+}
+
+/// The long tables come first, so that the means are what stays on the screen.
+pub fn report(standings: &[Standing], max_pieces: u64, options: &Options) -> anyhow::Result<()> {
+    if options.json {
+        return standings.iter().try_for_each(|standing| print(standing.json()));
+    }
+    let heading =
+        row!["player", "games", "mean lines", "95% interval", "least", "most", "capped", "all lines", "pieces"];
+    let totals = [heading].into_iter().chain(standings.iter().map(Standing::totals));
+    let differences = standings.iter().flat_map(|standing| standing.differences.rows(standing.name));
+    let differences = [Differences::heading("mean lines")].into_iter().chain(differences);
+    let tables = standings.iter().map(Standing::firings).chain([totals.collect(), differences.collect()]);
+    print(Vec::from_iter(tables.filter(|rows| rows.len() > 1).map(|rows| table(&rows))).join("\n\n"))?;
+    if standings.iter().any(|standing| standing.tally.capped > 0) {
+        let cap = grouped(max_pieces as f64, 0);
+        print(format!("\nCapped games were stopped at {cap} pieces. They are not in the games, mean, least or most."))?;
+    }
+    Ok(())
+}
+
+impl Standing<'_> {
+    fn totals(&self) -> Vec<String> {
+        let Tally { ended, capped, lines, pieces, .. } = &self.tally;
+        let decimals = usize::from(ended.mean() < Some(1_000.0));
+        let mean = ended.mean().map_or("-".to_owned(), |mean| grouped(mean, decimals));
+        let [least, most] =
+            ended.range().map_or(["-", "-"].map(str::to_owned), |range| range.map(|end| grouped(end, 0)));
+        let [games, capped, lines, pieces] =
+            [ended.count(), *capped, *lines, *pieces].map(|count| grouped(count as f64, 0));
+        row![self.name, games, mean, interval(ended.interval(), decimals), least, most, capped, lines, pieces]
+    }
+
+    fn firings(&self) -> Vec<Vec<String>> {
+        let patterns = self.program.map_or(&[][..], Program::patterns);
+        let rows = self.tally.fired.iter().enumerate().map(|(number, &times)| {
+            let share = format!("{:.2}%", 100.0 * times as f64 / self.tally.pieces.max(1) as f64);
+            match patterns.get(number) {
+                Some(pattern) => {
+                    row![number + 1, pattern.line(), pattern.shape().piece(), grouped(times as f64, 0), share]
+                }
+                None => row!["none", "", "", grouped(times as f64, 0), share],
+            }
+        });
+        [row![format!("pattern of {}", self.name), "line", "piece", "fired", "share"]].into_iter().chain(rows).collect()
+    }
+
+    fn json(&self) -> Value {
+        let Tally { ended, capped, lines, pieces, fired, .. } = &self.tally;
+        json!({
+            "player": self.name,
+            "games": ended.count(),
+            "capped": capped,
+            "lines": lines,
+            "pieces": pieces,
+            "mean_lines": ended.mean(),
+            "mean_lines_interval": ended.interval(),
+            "least_lines": ended.range().map(|range| range[0] as u64),
+            "most_lines": ended.range().map(|range| range[1] as u64),
+            "fired": fired.split_last().map(|(_, patterns)| patterns),
+            "unmatched": fired.last(),
+            "differences": self.differences.json(),
+        })
+    }
+}
