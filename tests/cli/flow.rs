@@ -1,7 +1,7 @@
 //! `bitply flow`.
 
-use crate::{finish, start};
-use serde_json::{Value, json};
+use crate::{finish, folder, start, values};
+use serde_json::json;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use tempfile::TempDir;
@@ -15,18 +15,8 @@ fn open_board() -> String {
     rows.join("\n")
 }
 
-fn folder(files: &[(&str, &str)]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
-    folder
-}
-
 fn flow(folder: &TempDir, arguments: &str) -> (i32, String, String) {
     finish(start(folder.path(), &format!("flow {arguments}")))
-}
-
-fn values(stdout: &str, key: &str) -> Value {
-    stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()[key].clone()).collect()
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod game2048;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod guard;
 mod room;
+mod tetris;
 
 use serde_json::Value;
 use std::io::Write;
@@ -45,4 +46,15 @@ fn has(tool: &str) -> bool {
         _ = writeln!(std::io::stderr(), "skipped: {tool} is not installed");
     }
     is_there
+}
+
+fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    folder
+}
+
+/// One key of each JSON line.
+fn values(stdout: &str, key: &str) -> Value {
+    stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()[key].clone()).collect()
 }

@@ -77,8 +77,9 @@ fn the_fast_matcher_agrees_on_any_field_with_either_ties() {
                     (pattern, placement, lines),
                     "{patterns} {piece}\n{field}"
                 );
-                assert_eq!(turn.is_last, is_last, "\n{field}");
-                assert!(is_last || Cells::from(&game.field) == cells);
+                // With a cell in the top row, the game was over already.
+                assert!(turn.is_last == is_last || field.height() == HEIGHT, "\n{field}");
+                assert!(turn.is_last || Cells::from(&game.field) == cells);
             }
         }
     }

@@ -8,10 +8,10 @@
 //! let program: Program = "
 //!     bitply tetris 1
 //!
-//!     ; An O goes on any flat pair of cells.
+//!     ; An O goes on two columns of which the right one is no lower.
 //!     oo
 //!     oo
-//!     ##".parse()?;
+//!     ?#".parse()?;
 //! let mut game = Game::new(Rng::new(0));
 //! Player::program(&program, Isa::best()).play(&mut game, &[Piece::O; 7], &mut []);
 //! assert_eq!((game.lines, game.field.to_string().as_str()), (2, "####......\n####......\n"));

@@ -201,3 +201,45 @@ fn fixed_hits(pattern: &Pattern, batch: &Batch) -> Vec<(usize, u8)> {
     let regret = |field, columns: u16| batch.regret(field, pattern.at(columns.trailing_zeros() as usize));
     columns.filter(|&(_, columns)| columns != 0).map(|(field, columns)| (field, regret(field, columns))).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Program;
+    use crate::learn::explore::explore;
+    use crate::learn::samples::prepare;
+    use crate::matcher::Matcher;
+    use crate::reference::Cells;
+    use bitply_core::Rng;
+    use bitply_core::simd::Isa;
+
+    #[test]
+    fn a_list_decides_each_sample_as_the_reference_does_at_every_instruction_set() {
+        let (small, mut regrets) = (Program::shipped("small").unwrap(), Vec::new());
+        for isa in Isa::available() {
+            let mut batches = [Batch::new()];
+            let levels = from_fn(|height| height.saturating_sub(6) as u32 / 2);
+            explore(isa, &Matcher::new(&small, isa), &levels, &mut Rng::new(1), &mut batches[0].fields);
+            prepare(isa, &mut batches[0]);
+            let mut list = List::new(Piece::T, &batches);
+            for (number, pattern) in small.of(Piece::T) {
+                let rule = Rule::of(pattern);
+                let hits = list.hits_of(&rule.drawing);
+                list.insert(number % (list.rules.len() + 1), rule, hits);
+            }
+            list.remove(1);
+            let program = Program { patterns: list.rules.iter().map(Rule::pattern).collect() };
+            for (number, field) in batches[0].fields.iter().enumerate().step_by(7) {
+                let (place, placement) = Cells::from(field).choose(&program, Piece::T, |_| 0);
+                let expected = (place.unwrap_or(list.rules.len()) as u16, batches[0].regret(number, placement));
+                assert_eq!(
+                    (list.verdicts[0].places[number], list.verdicts[0].regrets[number]),
+                    expected,
+                    "{isa}\n{field}"
+                );
+            }
+            regrets.push(list.verdicts[0].regrets);
+        }
+        assert!(regrets.iter().all(|other| *other == regrets[0]));
+    }
+}

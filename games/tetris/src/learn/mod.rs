@@ -105,6 +105,7 @@ impl Learner {
                 return Ok(best);
             }
             let spare = left.saturating_sub(sampling);
+            round = round.max(sampling);
             state.improve(if spare < round * 3 / 2 { spare } else { round })?;
             round = round.mul_f64(1.15).min(self.time / ROUNDS).min(LONGEST_ROUND).max(round);
             if spare > round {

@@ -12,18 +12,20 @@ use bitply_core::dispatch;
 use bitply_core::simd::{Block, Vector};
 use fearless_simd::{mask32x16, u64x2, u64x4, u64x8};
 use std::array::from_fn;
+use std::hint::black_box;
+use std::slice::from_raw_parts;
 
 /// A view has this many rows below the anchor, and as many above.
 pub(crate) const REACH: i32 = GROUND as i32;
 pub(crate) const ROWS: u32 = 2 * GROUND + 1;
 /// The bit of a view that says that the column goes on above it.
 const HIGHER: u32 = 1 << ROWS;
-/// The views without holes are nearly all that occur. They have a second place, side by side, to share cache lines.
-const SOLID: u32 = 2 * HIGHER;
-const VIEWS: usize = SOLID as usize + 12;
+const VIEWS: usize = 2 * HIGHER as usize;
+/// A little more than a table, so that the same view in each does not fall in the same set of the cache.
+const PITCH: usize = VIEWS + 12;
 const DISTANCES: usize = 2 * WIDTH - 1;
 /// After the views come the sets that the walls, the floor and the top allow, by anchor and height.
-const BOUNDS: usize = DISTANCES * VIEWS;
+const BOUNDS: usize = DISTANCES * PITCH;
 const HEIGHTS: usize = 32;
 
 /// The piece's column to anchor a pattern by, if it has a floor from which all its cells are in view.
@@ -32,13 +34,14 @@ pub(crate) fn anchor_of(pattern: &Pattern) -> Option<usize> {
     pattern.supports().find(|&x| [bottom, top].iter().all(|y| (y - pattern.shape.bottom(x) as i32).abs() <= REACH))
 }
 
+#[repr(C, align(64))]
 pub(crate) struct Tables {
-    /// The words in a set: 2, 4 or 8.
-    words: usize,
-    blocks: Vec<Block>,
     /// By field column and anchor, where the table for their distance starts, and a mask that is zero if no pattern looks there.
     starts: [Lanes; WIDTH],
     looks: [Lanes; WIDTH],
+    /// The words in a set: 2, 4 or 8.
+    words: usize,
+    blocks: Vec<Block>,
 }
 
 /// What the patterns demand of the column at one distance.
@@ -65,7 +68,7 @@ impl Tables {
                 .filter_map(|x| Some((x, (x + WIDTH - 1).checked_sub(distance)?)))
                 .filter(|pair| pair.1 < WIDTH)
             {
-                tables.starts[x][anchor] = (distance * VIEWS) as u32;
+                tables.starts[x][anchor] = (distance * PITCH) as u32;
                 tables.looks[x][anchor] = if is_used { u32::MAX } else { 0 };
             }
         }
@@ -88,10 +91,9 @@ impl Tables {
             };
             let refusals: [[u64; 2]; ROWS as usize + 1] =
                 from_fn(|row| [false, true].map(|is_full| refusing(row, is_full)));
-            for place in 0..count {
-                let view = place.checked_sub(SOLID as usize).map_or(place, |height| (1 << height) - 1);
+            for view in 0..count {
                 let refused = refusals.iter().enumerate().fold(0, |set, (row, by_cell)| set | by_cell[view >> row & 1]);
-                *self.word(distance * VIEWS + place, word) = !refused;
+                *self.word(distance * PITCH + view, word) = !refused;
             }
         }
     }
@@ -163,29 +165,29 @@ fn look_up_in<S: Simd, Set: SimdInt<S, Element = u64>>(
 ) -> (u32, u16) {
     assert!(tables.words == Set::LEN);
     let (heights, words) = (field.heights(simd), Set::LEN as u32);
-    let (mut places, tops) = ([[0; LANES]; WIDTH + 1], std::hint::black_box((heights + GROUND).to_array()));
+    let mut places = [heights; WIDTH + 1];
+    // Loading a number from memory is cheaper than taking it out of a vector.
+    let columns = &black_box(field).0;
     for x in 0..WIDTH {
-        let view = splat(simd, field.0[x]) >> heights;
-        let solid = (splat(simd, tops[x]).max(heights) - heights).min(ROWS + 1) + SOLID;
-        let place = (view & (view + 1)).simd_eq(0).select(solid, view.min(view & (HIGHER - 1) | HIGHER));
-        places[x] = ((load(simd, &tables.starts[x]) + (place & load(simd, &tables.looks[x]))) * words).to_array();
+        let view = splat(simd, columns[x]) >> heights;
+        let place = view.min(view & (HIGHER - 1) | HIGHER);
+        places[x] = (load(simd, &tables.starts[x]) + (place & load(simd, &tables.looks[x]))) * words;
     }
-    places[WIDTH] = ((load(simd, &NUMBERS) * HEIGHTS as u32 + heights + BOUNDS as u32) * words).to_array();
-    // Loading a place from memory is cheaper than taking it out of a vector.
-    let places = std::hint::black_box(&places);
+    places[WIDTH] = (load(simd, &NUMBERS) * HEIGHTS as u32 + heights + BOUNDS as u32) * words;
+    let places = black_box(&places);
     let (mut sets, mut any) = ([all; WIDTH], !all);
-    for anchor in 0..WIDTH {
+    for (anchor, kept) in sets.iter_mut().enumerate() {
+        let mut allowed = all;
         for places in places {
-            // SAFETY: a view's place is below `VIEWS` and a height is below `HEIGHTS`, and `new` made that many sets.
-            let set = unsafe {
-                std::slice::from_raw_parts(tables.blocks.as_ptr().cast::<u64>().add(places[anchor] as usize), Set::LEN)
-            };
-            sets[anchor] &= Set::from_slice(simd, set);
+            // SAFETY: a view is below `VIEWS` and a height is below `HEIGHTS`, and `new` made that many sets.
+            let set =
+                unsafe { from_raw_parts(tables.blocks.as_ptr().cast::<u64>().add(places[anchor] as usize), Set::LEN) };
+            allowed &= Set::from_slice(simd, set);
         }
-        any |= sets[anchor];
+        (*kept, any) = (allowed, any | allowed);
     }
     let word = (any.simd_ne(0).to_bitmask() | 1 << (Set::LEN - 1)).trailing_zeros() as usize % Set::LEN;
-    let (sets, any) = std::hint::black_box((&sets, &any));
+    let (sets, any) = black_box((&sets, &any));
     let (bit, mut anchors) = (any[word].trailing_zeros() % 64, 0);
     for anchor in 0..WIDTH {
         anchors |= (sets[anchor][word] >> bit & 1) << anchor;
