@@ -27,5 +27,5 @@ pub use bitply_tetris as tetris;
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../docs/architecture.md"), include_str!("../docs/2048.md"), include_str!("../docs/room.md"), include_str!("../docs/flow.md"))]
+#[doc = concat!(include_str!("../docs/architecture.md"), include_str!("../docs/2048.md"), include_str!("../docs/room.md"), include_str!("../docs/flow.md"), include_str!("../docs/tetris.md"))]
 struct Manual;

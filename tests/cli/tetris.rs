@@ -63,7 +63,9 @@ fn diff_draws_the_field_where_two_runs_part() {
         code == 1 && stdout.contains("at piece 2, in game 1") && stdout.ends_with("####oo....    ####......\n"),
         "{stdout}"
     );
-    assert_eq!(tetris(&folder, "diff a squares").0, 2);
+    fs::write(folder.path().join("c"), fs::read_to_string(folder.path().join("a")).unwrap().replace("- 0", "- 1"))
+        .unwrap();
+    assert_eq!([tetris(&folder, "diff a c").0, tetris(&folder, "diff a squares").0], [1, 2]);
 }
 
 #[test]
@@ -87,8 +89,9 @@ fn check_explain_and_challenge_report_on_a_program() {
 
 #[test]
 fn learn_writes_an_ordinary_program() {
-    let folder = folder(&[]);
+    let folder = folder(&[("learned", SQUARES)]);
     assert_eq!(tetris(&folder, "learn --seconds 0.3 --patterns 9 --from starter --out learned").0, 0);
     assert!(object(&folder, "check learned")["patterns"].as_u64().unwrap() <= 9);
+    assert_eq!(fs::read_to_string(folder.path().join("learned.bak")).unwrap(), SQUARES);
     assert_eq!(tetris(&folder, "learn --seconds 600 --out missing/learned").0, 2);
 }

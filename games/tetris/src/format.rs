@@ -54,7 +54,11 @@ fn check_characters(row: Span, known: &str, hint: &str) -> Result<(), ParseError
 }
 
 fn check_row(row: Span, above: &[Span]) -> Result<(), ParseError> {
-    check_characters(row, "#.?o", "a pattern has # full, . empty, ? either and o the piece")?;
+    check_characters(
+        row,
+        "#.?o",
+        "a pattern has # full, . empty, ? either and o the piece, and a comment has a line of its own",
+    )?;
     let (length, width) = (row.text().len(), above.first().unwrap_or(&row).text().len());
     if length > MAX_SIDE {
         Err(row.after(MAX_SIDE).error(format!("the pattern is {length} cells wide, and the limit is {MAX_SIDE}")))

@@ -36,8 +36,8 @@ impl<'a> TraceWriter<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    /// A piece is dropped, perhaps by the pattern of this number.
-    Drop(Placement, Option<usize>),
+    /// A piece is dropped, perhaps by the pattern of this number, and clears so many lines.
+    Drop(Placement, Option<usize>, usize),
     /// The game is over, and the field is emptied.
     GameOver,
     /// The trace has no more.
@@ -106,7 +106,7 @@ fn read_drop(line: Span) -> Result<Event, ParseError> {
     let placement =
         Placement::new(shape, column.number("the column")?).ok_or_else(|| column.error("the piece is in the wall"))?;
     let pattern = if pattern.text() == "-" { None } else { pattern.number("the pattern")?.checked_sub(1) };
-    lines.number("the lines").map(|_| Event::Drop(placement, pattern))
+    lines.number("the lines").map(|lines| Event::Drop(placement, pattern, lines))
 }
 
 /// Where two traces part.
@@ -128,7 +128,7 @@ pub fn first_difference<E>(mut next_events: impl FnMut() -> Result<[Event; 2], E
     let (mut field, mut games, mut pieces) = (Field::EMPTY, 0, 0);
     loop {
         match next_events()? {
-            [Event::Drop(a, _), Event::Drop(b, _)] if a == b => {
+            [Event::Drop(a, _, a_lines), Event::Drop(b, _, b_lines)] if (a, a_lines) == (b, b_lines) => {
                 field.drop(a);
                 pieces += 1;
             }

@@ -68,9 +68,13 @@ impl Watcher for Progress {
 
 /// The status of work that was or was not finished. An interruption is also said on stderr.
 pub fn status(is_complete: bool) -> Status {
+    status_saying(is_complete, "only the finished games are counted")
+}
+
+pub fn status_saying(is_complete: bool, otherwise: &str) -> Status {
     if is_complete {
         return Status::Done;
     }
-    complain("interrupted: only the finished games are counted");
+    complain(format!("interrupted: {otherwise}"));
     Status::Interrupted
 }

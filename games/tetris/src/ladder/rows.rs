@@ -129,7 +129,8 @@ impl<const N: usize> Rung for Masks<N> {
             return best;
         }
         for column in self.columns.clone() {
-            for row in self.resting_row(heights, column).max(self.rows.start)..below {
+            let rows = self.resting_row(heights, column).max(self.rows.start)..below;
+            for row in rows {
                 if self.matches(simd, board, column, row) {
                     (best, below) = (Some(column as usize), row);
                     break;

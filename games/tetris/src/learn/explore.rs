@@ -27,9 +27,11 @@ pub(super) struct Census {
 }
 
 impl Census {
-    pub(super) fn add(&mut self, other: &Self) {
-        self.by_height.iter_mut().zip(other.by_height).for_each(|(sum, more)| *sum += more);
-        self.losses += other.losses;
+    pub(super) fn add(&mut self, others: &[Self]) {
+        for other in others {
+            self.by_height.iter_mut().zip(other.by_height).for_each(|(sum, more)| *sum += more);
+            self.losses += other.losses;
+        }
     }
 
     /// An estimate of the lines in a game, less the two thirds of a field that are left at its end.

@@ -60,8 +60,8 @@ impl Hits {
     /// Visits those among some fields, with their regrets.
     #[inline(always)]
     fn for_each(&self, among: &Bits, mut visit: impl FnMut(usize, u8)) {
-        for word in 0..WORDS {
-            let mut rest = self.fields[word] & among[word];
+        for (word, among) in among.iter().enumerate() {
+            let mut rest = self.fields[word] & among;
             while rest != 0 {
                 let earlier = (self.fields[word] & (rest - 1) & !rest).count_ones();
                 visit(

@@ -10,14 +10,14 @@ mod sketch;
 
 use crate::matcher::Matcher;
 use crate::matcher::tables::Tables;
-use crate::{Piece, Program};
+use crate::{Field, Piece, Program, lint};
 use bitply_arena::{Error, spread};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
 use explore::{Census, Levels, explore};
 use improve::{Task, improve, weakest};
 use list::Rule;
-use samples::{Batch, prepare};
+use samples::{BATCH, Batch, prepare};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -27,6 +27,8 @@ const LONGEST_ROUND: Duration = Duration::from_secs(30);
 const ROUNDS: u32 = 25;
 /// The time for sampling, as a part of the time for improving.
 const SAMPLING: f64 = 0.4;
+/// A program whose first estimate is within this factor of the best gets a second.
+const DOUBT: f64 = 1.05;
 /// About 1 GB of samples.
 const MOST_BATCHES: usize = 384;
 /// The pieces, longest job first, with their parts of the time. More shapes need more patterns.
@@ -94,13 +96,19 @@ impl Learner {
         loop {
             let (began, program) = (Instant::now(), state.program());
             let census = state.sample(&program)?;
-            let is_better =
-                best.as_ref().is_none_or(|best| !should_stop() && census.mean_lines() > best.estimated_lines);
-            if is_better && program.patterns.len() <= self.patterns {
-                on_better(best.insert(Learned { program, estimated_lines: census.mean_lines() }))?;
+            let sampling = began.elapsed();
+            let beats = |best: &Option<Learned>, lines: f64| {
+                best.as_ref().is_none_or(|best| !should_stop() && lines > best.estimated_lines)
+            };
+            if beats(&best, DOUBT * census.mean_lines()) && program.patterns.len() <= self.patterns {
+                // Of many rough estimates the best is mostly luck, so a fresh and closer one decides.
+                let estimated_lines = state.estimate(&program)?;
+                if beats(&best, estimated_lines) {
+                    on_better(best.insert(Learned { program, estimated_lines }))?;
+                }
             }
             // The last program must be sampled too, to be judged.
-            let (sampling, left) = (began.elapsed(), self.time.saturating_sub(started.elapsed()));
+            let left = self.time.saturating_sub(started.elapsed());
             if let Some(best) = best.take_if(|_| should_stop() || left < 2 * sampling) {
                 return Ok(best);
             }
@@ -140,7 +148,9 @@ impl<'a> State<'a> {
     }
 
     fn program(&self) -> Program {
-        Program { patterns: self.lists.iter().flatten().map(Rule::pattern).collect() }
+        let mut program = Program { patterns: self.lists.iter().flatten().map(Rule::pattern).collect() };
+        lint(&program, self.learner.isa).into_iter().rev().for_each(|(dead, _)| _ = program.patterns.remove(dead));
+        program
     }
 
     fn resize(&mut self, factor: f64) {
@@ -163,12 +173,31 @@ impl<'a> State<'a> {
             self.learner.threads,
             || Ok(&job),
             |parts| {
-                parts.iter().for_each(|part| census.add(part));
+                census.add(&parts);
                 Ok(())
             },
         )?;
         self.levels = census.levels();
         Ok(census)
+    }
+
+    fn estimate(&mut self, program: &Program) -> Result<f64, Error> {
+        let (isa, seed, mut census) = (self.learner.isa, self.rng.next_u64(), Census::default());
+        let (matcher, jobs) = (Matcher::new(program, isa), (4 * self.batches.len()).min(MOST_BATCHES / 2));
+        let job = |number: u64| {
+            let (rng, fields) = (&mut Rng::stream(seed, number), &mut vec![Field::EMPTY; BATCH]);
+            (number == 0 || !(self.should_stop)()).then(|| explore(isa, &matcher, &self.levels, rng, fields))
+        };
+        spread(
+            jobs as u64,
+            self.learner.threads,
+            || Ok(&job),
+            |parts| {
+                census.add(&parts);
+                Ok(())
+            },
+        )?;
+        Ok(census.mean_lines())
     }
 
     fn improve(&mut self, time: Duration) -> Result<(), Error> {

@@ -156,9 +156,9 @@ fn prepare_kernel<V: Vector>(cpu: V::Cpu, batch: &mut Batch) {
 #[inline(always)]
 fn facts<S: Simd>(simd: S, field: &Field, anchor: usize, fits: &Fits) -> [u64; PLANES / 64] {
     let (view, mut words) = (view(simd, field, anchor), [0; PLANES / 64]);
-    for lane in 0..LANES {
+    for (lane, &literals) in view.iter().enumerate() {
         let (place, bits) =
-            (lane * BITS, if lane * BITS < Literal::COUNT { view[lane].into() } else { fits.at(field, anchor) });
+            (lane * BITS, if lane * BITS < Literal::COUNT { literals.into() } else { fits.at(field, anchor) });
         words[place / 64] |= bits << (place % 64);
         if place % 64 + BITS > 64 {
             words[place / 64 + 1] |= bits >> (64 - place % 64);

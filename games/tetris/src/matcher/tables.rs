@@ -189,8 +189,8 @@ fn look_up_in<S: Simd, Set: SimdInt<S, Element = u64>>(
     let word = (any.simd_ne(0).to_bitmask() | 1 << (Set::LEN - 1)).trailing_zeros() as usize % Set::LEN;
     let (sets, any) = black_box((&sets, &any));
     let (bit, mut anchors) = (any[word].trailing_zeros() % 64, 0);
-    for anchor in 0..WIDTH {
-        anchors |= (sets[anchor][word] >> bit & 1) << anchor;
+    for (anchor, set) in sets.iter().enumerate() {
+        anchors |= (set[word] >> bit & 1) << anchor;
     }
     let matched = mask32x16::from_bitmask(simd, anchors);
     let lowest = matched.select(heights, splat(simd, u32::MAX)).reduce_min();

@@ -26,6 +26,8 @@ pub fn run(arguments: &[PathBuf], options: &Options) -> anyhow::Result<Status> {
         report(&Vec::from_iter(ladder.iter().map(|challenge| (challenge, None))), options)?;
         return Ok(Status::Done);
     };
+    let is_a_name = !program.exists() && ladder.iter().any(|challenge| Path::new(&challenge.name) == program);
+    ensure!(!is_a_name, "{} is a challenge; put a program after it", program.display());
     if let [name] = name {
         let known = Vec::from_iter(ladder.iter().map(|challenge| challenge.name.clone())).join(", ");
         ladder.retain(|challenge| Path::new(&challenge.name) == name);

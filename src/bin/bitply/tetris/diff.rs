@@ -35,7 +35,7 @@ pub fn run(paths: [&Path; 2], options: &Options) -> anyhow::Result<Status> {
         grouped(games as f64 + 1.0, 0)
     ))?;
     names.iter().zip(events).try_for_each(|(name, event)| print(format!("{name}: {}", in_words(event))))?;
-    let placement = |event| if let Event::Drop(placement, _) = event { Some(placement) } else { None };
+    let placement = |event| if let Event::Drop(placement, ..) = event { Some(placement) } else { None };
     let [a, b] = events.map(|event| field.drawn(placement(event), field.height() + 4));
     print(format!("\n{}", table(&Vec::from_iter(a.lines().zip(b.lines()).map(|(a, b)| row![a, "", b])))))?;
     Ok(Status::No)
@@ -43,9 +43,9 @@ pub fn run(paths: [&Path; 2], options: &Options) -> anyhow::Result<Status> {
 
 fn in_words(event: Event) -> String {
     match event {
-        Event::Drop(placement, pattern) => {
+        Event::Drop(placement, pattern, lines) => {
             let by = pattern.map_or("no pattern".to_owned(), |number| format!("pattern {}", number + 1));
-            format!("{} in column {}, by {by}", placement.shape().piece(), placement.column())
+            format!("{} in column {}, by {by}, clearing {lines}", placement.shape().piece(), placement.column())
         }
         Event::GameOver => "the game ends".to_owned(),
         _ => "the trace ends".to_owned(),
@@ -54,10 +54,11 @@ fn in_words(event: Event) -> String {
 
 fn as_json(event: Event) -> Value {
     match event {
-        Event::Drop(placement, pattern) => json!({
+        Event::Drop(placement, pattern, lines) => json!({
             "piece": placement.shape().piece().letter(),
             "turns": placement.shape().turns(),
             "column": placement.column(),
+        "lines": lines,
             "pattern": pattern.map(|number| number + 1),
         }),
         other => json!(in_words(other)),

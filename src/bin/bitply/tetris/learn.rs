@@ -2,12 +2,14 @@
 
 use super::read_program;
 use crate::options::{self, Options};
-use crate::output::{complain, grouped, print};
-use crate::progress::Progress;
+use crate::output::{grouped, print};
+use crate::progress::{self, Progress};
 use crate::{Status, input};
 use bitply::arena::{Watcher, write_atomically};
 use bitply::tetris::{Learned, Learner};
 use serde_json::json;
+use std::fs::File;
+use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -16,7 +18,7 @@ pub struct Args {
     /// How long to learn for
     #[arg(long, value_name = "S", value_parser = options::seconds)]
     seconds: Duration,
-    /// Where to write the program. It always holds the best so far
+    /// Where to write the program. It always holds the best so far. What was there is kept as FILE.bak
     #[arg(long, short, value_name = "FILE")]
     out: PathBuf,
     /// The most patterns
@@ -42,13 +44,13 @@ impl Args {
                 grouped(learned.estimated_lines, 0)
             )
         };
+        // The first programs are weak, and what they replace may have taken hours.
+        let (backup, mut is_first) = (self.out.with_added_extension("bak"), true);
         let progress = Progress::timed(self.seconds)?;
         let learned = learner.learn(&|| progress.should_stop(), |learned| {
             progress.say(summary(learned));
-            // Until it has improved on it, the file that it started from is better left as it is, comments and all.
-            let is_unchanged = learned.program.fingerprint() == learner.from.fingerprint();
-            if is_unchanged && self.from.iter().any(|from| input::is_same_file(from, &self.out)) {
-                return Ok(());
+            if std::mem::take(&mut is_first) && self.out.exists() {
+                write_atomically(&backup, |out| io::copy(&mut File::open(&self.out)?, out).map(drop))?;
             }
             write_atomically(&self.out, |out| write!(out, "{}", learned.program))
         })?;
@@ -62,9 +64,6 @@ impl Args {
         } else {
             print(format!("{}: {}", self.out.display(), summary(&learned)))?;
         }
-        if is_interrupted {
-            complain("interrupted: the best program so far is kept");
-        }
-        Ok(if is_interrupted { Status::Interrupted } else { Status::Done })
+        Ok(progress::status_saying(!is_interrupted, "the best program so far is kept"))
     }
 }

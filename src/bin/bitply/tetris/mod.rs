@@ -9,9 +9,10 @@ mod standings;
 
 use crate::options::{self, Options};
 use crate::output::{print, to_stdout};
+use crate::progress::{self, Progress};
 use crate::{Status, input};
 use anyhow::{Context, ensure};
-use bitply::arena::write_atomically;
+use bitply::arena::{Watcher, write_atomically};
 use bitply::tetris::{Deal, Piece, Program};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -101,9 +102,10 @@ pub fn read_program(path: &Path) -> anyhow::Result<Program> {
 fn sequence(count: u64, out: Option<&Path>, options: &Options) -> anyhow::Result<Status> {
     const LINE: usize = 100;
     ensure!(!options.json, "a sequence is letters, not JSON");
+    let progress = Progress::start("pieces")?;
     let write = |out: &mut dyn Write| {
         let (mut deal, mut pieces, mut out) = (Deal::new(options.seed, 0), [Piece::I; LINE], io::BufWriter::new(out));
-        for first in (0..count).step_by(LINE) {
+        for first in (0..count).step_by(LINE).take_while(|_| !progress.should_stop()) {
             let pieces = &mut pieces[..(count - first).min(LINE as u64) as usize];
             deal.fill(pieces);
             writeln!(out, "{}", String::from_iter(pieces.iter().map(|piece| piece.letter())))?;
@@ -114,5 +116,5 @@ fn sequence(count: u64, out: Option<&Path>, options: &Options) -> anyhow::Result
         Some(out) => write_atomically(out, write)?,
         None => to_stdout(write)?,
     }
-    Ok(Status::Done)
+    Ok(progress::status_saying(!progress.should_stop(), "the sequence is shorter than was asked for"))
 }

@@ -107,7 +107,7 @@ impl Args {
             differences,
         };
         report(&Vec::from_iter(standings.map(standing)), self.max_pieces, options)?;
-        Ok(progress::status(is_complete))
+        Ok(progress::status_saying(is_complete, "the mean is of the games that were finished"))
     }
 
     fn players(&self, programs: &[Program], options: &Options) -> anyhow::Result<Vec<Player>> {
