@@ -11,11 +11,11 @@ const PIECES: usize = 200_000;
 const SLOW_PIECES: usize = 5_000;
 
 /// Times every rung up to `isa` on one thread, and checks each placement against the reference or the rung before.
-/// Without a program, it uses the 600 busiest patterns of `best`, and the same with a quarter made floorless.
+/// Without a program, it uses a learned one of 600 patterns, and the same with about a quarter made floorless.
 pub fn ladders(program: Option<&Program>, isa: Isa, seed: u64) -> Vec<Ladder> {
     let mut pieces = vec![Piece::I; PIECES];
     Deal::new(seed, 0).fill(&mut pieces);
-    let programs = program.map_or_else(|| usual_programs(&pieces, isa), |program| vec![program.clone()]);
+    let programs = program.map_or_else(usual_programs, |program| vec![program.clone()]);
     let mut ladders = Vec::from_iter(programs.iter().flat_map(|program| race(program, &pieces, isa)));
     let players =
         [Weights::Dellacherie, Weights::Bcts].into_iter().filter_map(|weights| Player::weights(weights, 20, isa));
@@ -24,16 +24,8 @@ pub fn ladders(program: Option<&Program>, isa: Isa, seed: u64) -> Vec<Ladder> {
     ladders
 }
 
-fn usual_programs(pieces: &[Piece], isa: Isa) -> Vec<Program> {
-    let best = Program::shipped("best").expect("it is shipped");
-    let player = Player::program(&best, isa);
-    let mut session = Session::new(&player, 0, MAX_PIECES, None);
-    session.feed(pieces).expect("there is no trace to fail");
-    let mut numbers = Vec::from_iter(0..best.patterns.len());
-    numbers.sort_by_key(|&number| std::cmp::Reverse(session.tally().fired[number]));
-    numbers.truncate(600);
-    numbers.sort_unstable();
-    let floored = Vec::from_iter(numbers.into_iter().map(|number| best.patterns[number].clone()));
+fn usual_programs() -> Vec<Program> {
+    let floored = include_str!("../data/bench.txt").parse::<Program>().expect("the program is valid").patterns;
     let mut floorless = floored.clone();
     // Those that keep two other full cells still match only near the stack.
     let without_floor = |pattern: &Pattern| {

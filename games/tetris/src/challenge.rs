@@ -49,7 +49,7 @@ pub struct Attempt {
 }
 
 impl Challenge {
-    /// All of them, from the easiest.
+    /// All of them: some kinds of piece first, then all seven.
     pub fn ladder() -> Vec<Self> {
         #[derive(Deserialize)]
         struct Ladder {
