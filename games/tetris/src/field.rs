@@ -111,8 +111,8 @@ impl Field {
     #[inline(always)]
     pub(crate) fn resting_row(&self, placement: Placement) -> u32 {
         let (bottoms, x) = (&STAMPS[placement.shape.number()].bottoms, placement.column().min(WIDTH - 1));
-        let rest = |dx: usize| 32 - self.0[x + dx].leading_zeros() as i32 - bottoms[dx] as i32;
-        rest(0).max(rest(1)).max(rest(2).max(rest(3))) as u32 - GROUND
+        let rest = |dx: usize| self.height_of(x + dx) as i32 - bottoms[dx] as i32;
+        rest(0).max(rest(1)).max(rest(2).max(rest(3))) as u32
     }
 
     /// Drops a piece and clears the full rows. Cells more than 28 rows up are lost.
