@@ -154,7 +154,7 @@ fn bad_input_names_its_cause_and_exits_2() {
         ("2048 run --player random --out missing/run.jsonl", "cannot write missing/run.jsonl"),
         ("2048 run --player random --out .", "cannot write ."),
         ("2048 run --player expectimax:ms=1000 --csv missing/run.csv", "cannot write missing/run.csv"),
-        ("2048 run --player random --out run --csv ./run", "would replace run"),
+        ("2048 run --player random --out run --csv ./run", "would replace ./run"),
         ("2048 playouts --threads 0", "--threads"),
         (&format!("2048 playouts --simd {foreign}"), "this CPU lacks"),
         ("bench chess", "2048"),

@@ -21,7 +21,7 @@ fn the_scalar_2048_kernel_is_refused() {
     let (code, stdout, _) = guard("narrow_round::scalar");
     assert!(code == 1 && stdout.contains("one element at a time"), "{stdout}");
     let (code, _, stderr) = guard("avx2");
-    assert!(code == 2 && stderr.contains("ambiguous") && stderr.contains("narrow_round"), "{stderr}");
+    assert!(code == 2 && stderr.contains("ambiguous") && stderr.matches("::avx2::").count() > 1, "{stderr}");
 }
 
 #[test]
