@@ -192,6 +192,13 @@ mod runs {
     }
 
     #[test]
+    fn learning_that_is_stopped_at_once_still_ends_within_the_patterns_allowed() {
+        let mut learner = Learner::new(Duration::from_secs(600));
+        (learner.from, learner.patterns) = (Program::shipped("small").unwrap(), 20);
+        assert!((1..=20).contains(&learner.learn(&|| true, |_| Ok(())).unwrap().program.patterns().len()));
+    }
+
+    #[test]
     fn learning_improves_on_its_start_within_the_patterns_allowed_and_estimates_well() {
         let mut learner = Learner::new(Duration::from_secs(600));
         // One pattern is floorless, which the learner can keep but not change.

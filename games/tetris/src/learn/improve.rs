@@ -34,7 +34,7 @@ fn kernel<V: Vector>(cpu: V::Cpu, task: &Task, rng: &mut Rng) -> Vec<Rule> {
     let mut list = List::new(task.piece, task.batches);
     for rule in task.rules {
         if (task.should_stop)() {
-            return task.rules.to_vec();
+            return task.rules.iter().take(task.most_rules).cloned().collect();
         }
         let hits = list.hits_of(&rule.drawing);
         list.insert(list.rules.len(), rule.clone(), hits);
