@@ -27,11 +27,9 @@ pub(super) struct Census {
 }
 
 impl Census {
-    pub(super) fn add(&mut self, others: &[Self]) {
-        for other in others {
-            self.by_height.iter_mut().zip(other.by_height).for_each(|(sum, more)| *sum += more);
-            self.losses += other.losses;
-        }
+    pub(super) fn sum(parts: &[Self]) -> Self {
+        let by_height = std::array::from_fn(|height| parts.iter().map(|part| part.by_height[height]).sum());
+        Self { by_height, losses: parts.iter().map(|part| part.losses).sum() }
     }
 
     /// An estimate of the lines in a game, less the two thirds of a field that are left at its end.

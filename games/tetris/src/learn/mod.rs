@@ -95,14 +95,15 @@ impl Learner {
         let (mut best, mut round): (Option<Learned>, _) = (None, FIRST_ROUND.min(self.time / 4));
         loop {
             let (began, program) = (Instant::now(), state.program());
-            let census = state.sample(&program)?;
+            let matcher = Matcher::new(&program, self.isa);
+            let census = state.sample(&matcher)?;
             let sampling = began.elapsed();
             let beats = |best: &Option<Learned>, lines: f64| {
                 best.as_ref().is_none_or(|best| !should_stop() && lines > best.estimated_lines)
             };
             if beats(&best, DOUBT * census.mean_lines()) && program.patterns.len() <= self.patterns {
                 // Of many rough estimates the best is mostly luck, so a fresh and closer one decides.
-                let estimated_lines = state.estimate(&program)?;
+                let estimated_lines = state.estimate(&matcher)?;
                 if beats(&best, estimated_lines) {
                     on_better(best.insert(Learned { program, estimated_lines }))?;
                 }
@@ -121,6 +122,17 @@ impl Learner {
             }
         }
     }
+}
+
+/// The results of numbered jobs, in no fixed order.
+fn gather<T: Send>(jobs: usize, threads: usize, job: impl Fn(u64) -> Option<T> + Sync) -> Result<Vec<T>, Error> {
+    let mut all = Vec::new();
+    let collect = |results| {
+        all.extend(results);
+        Ok(())
+    };
+    spread(jobs as u64, threads, || Ok(&job), collect)?;
+    Ok(all)
 }
 
 struct State<'a> {
@@ -158,51 +170,31 @@ impl<'a> State<'a> {
         self.batches.resize_with(wanted.clamp(2, MOST_BATCHES), Batch::new);
     }
 
-    fn sample(&mut self, program: &Program) -> Result<Census, Error> {
-        let (isa, seed, mut census) = (self.learner.isa, self.rng.next_u64(), Census::default());
-        let (matcher, jobs) = (Matcher::new(program, isa), self.batches.len() as u64);
+    fn sample(&mut self, matcher: &Matcher) -> Result<Census, Error> {
+        let (&Learner { threads, isa, .. }, seed) = (self.learner, self.rng.next_u64());
         let batches = Vec::from_iter(self.batches.iter_mut().map(Mutex::new));
-        let job = |number: u64| {
+        let census = Census::sum(&gather(batches.len(), threads, |number| {
             let batch = &mut batches[number as usize].lock().ok().filter(|_| number == 0 || !(self.should_stop)())?;
-            let census = explore(isa, &matcher, &self.levels, &mut Rng::stream(seed, number), &mut batch.fields);
+            let census = explore(isa, matcher, &self.levels, &mut Rng::stream(seed, number), &mut batch.fields);
             prepare(isa, batch);
             Some(census)
-        };
-        spread(
-            jobs,
-            self.learner.threads,
-            || Ok(&job),
-            |parts| {
-                census.add(&parts);
-                Ok(())
-            },
-        )?;
+        })?);
         self.levels = census.levels();
         Ok(census)
     }
 
-    fn estimate(&mut self, program: &Program) -> Result<f64, Error> {
-        let (isa, seed, mut census) = (self.learner.isa, self.rng.next_u64(), Census::default());
-        let (matcher, jobs) = (Matcher::new(program, isa), (4 * self.batches.len()).min(MOST_BATCHES / 2));
-        let job = |number: u64| {
+    fn estimate(&mut self, matcher: &Matcher) -> Result<f64, Error> {
+        let (&Learner { threads, isa, .. }, seed) = (self.learner, self.rng.next_u64());
+        let parts = gather((4 * self.batches.len()).min(MOST_BATCHES / 2), threads, |number| {
             let (rng, fields) = (&mut Rng::stream(seed, number), &mut vec![Field::EMPTY; BATCH]);
-            (number == 0 || !(self.should_stop)()).then(|| explore(isa, &matcher, &self.levels, rng, fields))
-        };
-        spread(
-            jobs as u64,
-            self.learner.threads,
-            || Ok(&job),
-            |parts| {
-                census.add(&parts);
-                Ok(())
-            },
-        )?;
-        Ok(census.mean_lines())
+            (number == 0 || !(self.should_stop)()).then(|| explore(isa, matcher, &self.levels, rng, fields))
+        })?;
+        Ok(Census::sum(&parts).mean_lines())
     }
 
     fn improve(&mut self, time: Duration) -> Result<(), Error> {
         let (&Learner { threads, isa, .. }, seed, quotas) = (self.learner, self.rng.next_u64(), self.quotas());
-        let (end, mut improved) = (Instant::now() + time, Vec::new());
+        let end = Instant::now() + time;
         let job = |number: u64| {
             let ((piece, share), should_stop) = (SHARES[number as usize], self.should_stop);
             let deadline = end.min(Instant::now() + time.mul_f64(share * threads.min(20) as f64));
@@ -210,16 +202,7 @@ impl<'a> State<'a> {
             let task = Task { piece, batches: &self.batches, rules, most_rules, deadline, should_stop };
             Some((piece, improve(isa, &task, &mut Rng::stream(seed, number))))
         };
-        spread(
-            7,
-            threads,
-            || Ok(&job),
-            |lists| {
-                improved.extend(lists);
-                Ok(())
-            },
-        )?;
-        improved.into_iter().for_each(|(piece, rules)| self.lists[piece as usize] = rules);
+        gather(SHARES.len(), threads, job)?.into_iter().for_each(|(piece, rules)| self.lists[piece as usize] = rules);
         Ok(())
     }
 

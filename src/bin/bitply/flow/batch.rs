@@ -4,7 +4,7 @@ use super::flags::{Input, Source};
 use crate::Status;
 use crate::options::Options;
 use crate::output::{complain, is_closed, to_stdout};
-use crate::progress::Progress;
+use crate::progress::{self, Progress};
 use bitply::arena::{Watcher, spread};
 use bitply::flow::{NoAnswer, Puzzle, Solution, Solver};
 use serde_json::{Value, json};
@@ -67,11 +67,8 @@ pub fn in_order(
     spread(u64::MAX / 2, options.threads().min(jobs as usize), || Ok(&job), |_| Ok(()))?;
     let mut printer = printer.into_inner().expect("another thread panicked");
     progress.hidden_while(|| printer.print(true));
-    if progress.should_stop() {
-        complain("interrupted: only the finished puzzles are reported");
-        return printer.status.and(Ok(Status::Interrupted));
-    }
-    printer.status
+    let ending = progress::status_saying(!progress.should_stop(), "only the finished puzzles are reported");
+    printer.status.map(|status| status.max(ending))
 }
 
 struct Printer<K> {

@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use bitply::core::Cell;
 use bitply::flow::{self, Puzzle, Rejection};
 use serde_json::{Value, json};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,15 +30,15 @@ type Part = (usize, String);
 
 impl Args {
     pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
-        ensure!([&self.puzzle, &self.solution] != [Path::new("-"); 2], "only one of the two can be stdin");
+        ensure!(!input::is_stdin(&self.puzzle) || !input::is_stdin(&self.solution), "only one of the two can be stdin");
         let (source, name) = (Source::read(&self.puzzle)?, input::name(&self.solution));
         let (listings, text) = (source.listings(self.format)?, input::read_text_up_to(&self.solution, MOST_BYTES)?);
         let parts = if listings.len() == 1 { vec![(0, text)] } else { split(&text) };
         let (puzzles, solutions) = (listings.len(), parts.len());
         // The drawings of `solve` leave out the puzzles that it could not read.
-        let readable = listings.iter().filter(|listing| listing.parse().is_ok()).count();
+        let readable = || listings.iter().filter(|listing| listing.parse().is_ok()).count();
         ensure!(
-            [puzzles, readable].contains(&solutions),
+            solutions == puzzles || solutions == readable(),
             "{} has {puzzles} puzzles, but {name} has {solutions} solutions",
             source.name
         );

@@ -92,7 +92,7 @@ pub fn read_program(path: &Path) -> anyhow::Result<Program> {
         return Ok(program);
     }
     ensure!(
-        path == Path::new("-") || path.exists(),
+        input::is_stdin(path) || path.exists(),
         "there is no file {}; the programs by name are starter, small and best",
         path.display()
     );
