@@ -38,3 +38,15 @@ pub(crate) fn reserve<T>(capacity: usize) -> Result<Vec<T>, ConfigError> {
     items.try_reserve_exact(capacity).map_err(|_| ConfigError::Memory)?;
     Ok(items)
 }
+
+pub(crate) fn check_threads(threads: usize) -> Result<(), ConfigError> {
+    require(threads > 0, "threads must be at least 1")?;
+    require(threads == 1 || cfg!(feature = "threads"), "threads must be 1 without the `threads` feature")
+}
+
+/// The threads of a search besides the one that calls it.
+#[cfg(feature = "threads")]
+pub(crate) fn helpers(threads: usize) -> Result<Option<rayon::ThreadPool>, ConfigError> {
+    let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build());
+    pool.transpose().map_err(|_| ConfigError::Threads)
+}

@@ -1,5 +1,5 @@
 //! Searches that know no game. Implement [`Game`], and [`Expectimax`], [`Mcts`] and
-//! [`MonteCarlo`] can play it. [`ExactCover`] is for puzzles.
+//! [`MonteCarlo`] can play it. Implement [`Duel`] for [`AlphaBeta`]. [`ExactCover`] is for puzzles.
 //!
 //! ```
 //! use bitply_core::Rng;
@@ -39,6 +39,7 @@
 //!
 //! A search takes its memory when it is made, and none while it runs.
 
+mod alphabeta;
 mod budget;
 mod config;
 mod evaluator;
@@ -50,6 +51,10 @@ mod monte_carlo;
 mod report;
 mod table;
 
+pub use alphabeta::tune;
+pub use alphabeta::{
+    AlphaBeta, AlphaBetaConfig, Analysis, Candidate, Duel, Limits, PRIOR_UNIT, RootMove, Score, Standing,
+};
 pub use budget::Budget;
 pub use config::ConfigError;
 pub use evaluator::{Evaluator, NoEvaluator};

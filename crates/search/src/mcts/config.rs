@@ -1,7 +1,7 @@
 //! The settings of MCTS.
 
 use crate::ConfigError;
-use crate::config::{DEFAULT_MEMORY, require};
+use crate::config::{DEFAULT_MEMORY, check_threads, require};
 
 /// How a new leaf of the tree gets its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +82,6 @@ impl MctsConfig {
         require((0.0..f64::INFINITY).contains(&self.exploration), "exploration must be 0 or more")?;
         require((0.0..=1.0).contains(&self.epsilon), "epsilon must be from 0 to 1")?;
         require(self.playouts > 0, "playouts must be at least 1")?;
-        require(self.threads > 0, "threads must be at least 1")?;
-        require(self.threads == 1 || cfg!(feature = "threads"), "threads must be 1 without the `threads` feature")
+        check_threads(self.threads)
     }
 }

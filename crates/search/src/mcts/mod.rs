@@ -40,10 +40,7 @@ impl<G: Game, E: Evaluator<G> + Clone + Send> Mcts<G, E> {
             workers,
             moves,
             #[cfg(feature = "threads")]
-            helpers: (config.threads > 1)
-                .then(|| rayon::ThreadPoolBuilder::new().num_threads(config.threads - 1).build())
-                .transpose()
-                .map_err(|_| ConfigError::Threads)?,
+            helpers: crate::config::helpers(config.threads)?,
         })
     }
 

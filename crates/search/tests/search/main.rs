@@ -1,5 +1,6 @@
 //! The searches, on small games whose exact values are known.
 
+mod alphabeta;
 mod exact_cover;
 mod expectimax;
 mod games;

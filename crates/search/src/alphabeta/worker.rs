@@ -1,0 +1,210 @@
+//! One thread's search at the root: ever deeper, in a window around the last score.
+
+use super::duel::{PROVEN, WIN};
+use super::limits::Stopper;
+use super::node::{Kind, Node};
+use super::ordering::Memory;
+use super::table::SharedTable;
+use super::{Candidate, Duel, Score};
+use crate::ConfigError;
+use crate::config::reserve;
+use crate::t;
+
+/// No line is longer.
+pub(super) const MAX_PLY: usize = 128;
+const MAX_DEPTH: u32 = 60;
+/// Depths that are searched after a result is proven, for a quicker win or a slower loss.
+const DEPTHS_AFTER_PROOF: u32 = 3;
+
+/// What [`AlphaBeta`](crate::AlphaBeta) found. It borrows from the searcher, so that making it allocates nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Analysis<'a, M> {
+    /// The move to play.
+    pub best: M,
+    /// Its score.
+    pub score: Score,
+    /// The best moves in order, as many as [`Limits::lines`](crate::Limits::lines) asked for and time allowed.
+    pub lines: &'a [RootMove<M>],
+    /// The positions visited, without those of [`Duel::quick_win`].
+    pub nodes: u64,
+    /// The last depth that was finished.
+    pub depth: u32,
+}
+
+/// A move at the root.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RootMove<M> {
+    /// The move.
+    pub mv: M,
+    /// Its score.
+    pub score: Score,
+    /// The play that is expected, starting with the move.
+    pub line: Vec<M>,
+    prior: i16,
+}
+
+// Workers lie in one array, and two threads must not write to one cache line.
+#[repr(align(128))]
+pub(super) struct Worker<D: Duel> {
+    pub board: D,
+    pub is_selective: bool,
+    pub memory: Memory,
+    /// The moves of all nodes on the way from the root, one list after another.
+    pub candidates: Vec<Candidate<D::Move>>,
+    /// The best line from each ply.
+    pub lines: Vec<Vec<D::Move>>,
+    pub nodes: u64,
+    root: Vec<RootMove<D::Move>>,
+    /// Room for the root's lines, between searches.
+    spare_lines: Vec<Vec<D::Move>>,
+    /// How many of the root's moves have a score.
+    scored: usize,
+    depth: u32,
+}
+
+impl<D: Duel> Worker<D> {
+    pub fn new(board: D, is_selective: bool) -> Result<Self, ConfigError> {
+        let lines = |count: usize| (0..count).map(|_| reserve(MAX_PLY + 1)).collect::<Result<Vec<_>, _>>();
+        Ok(Self {
+            board,
+            is_selective,
+            memory: Memory::new(D::MOVE_NUMBERS, MAX_PLY)?,
+            candidates: reserve((MAX_PLY + 1) * D::MAX_MOVES)?,
+            lines: lines(MAX_PLY + 1)?,
+            nodes: 0,
+            root: reserve(D::MAX_MOVES)?,
+            spare_lines: lines(D::MAX_MOVES)?,
+            scored: 0,
+            depth: 0,
+        })
+    }
+
+    pub fn analysis(&self) -> Option<Analysis<'_, D::Move>> {
+        let (best, lines) = (self.root.first()?, &self.root[..self.scored.max(1)]);
+        Some(Analysis { best: best.mv, score: best.score, lines, nodes: self.nodes, depth: self.depth })
+    }
+
+    pub fn deepen(
+        &mut self,
+        position: &D::Position,
+        table: &SharedTable,
+        mut stopper: Stopper,
+        mut on_depth: impl FnMut(&Analysis<D::Move>),
+    ) {
+        self.set_root(position);
+        let limits = stopper.limits;
+        let (mut steady_depths, mut proven_depths) = (0, 0);
+        for depth in 1..=limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+            let Some(before) = self.root.first().map(|best| best.mv) else { return };
+            for place in 0..limits.lines.clamp(1, self.root.len()) {
+                self.find_best_from(place, depth, table, &mut stopper);
+                if stopper.has_stopped {
+                    break;
+                }
+                self.scored = self.scored.max(place + 1);
+            }
+            if stopper.has_stopped {
+                break;
+            }
+            self.sort_scored();
+            self.depth = depth;
+            self.analysis().inspect(&mut on_depth);
+            steady_depths = if self.root[0].mv == before { steady_depths + 1 } else { 0 };
+            let is_proven = self.root[..self.scored].iter().all(|root| root.score.plies_to_end().is_some());
+            proven_depths = if is_proven { proven_depths + 1 } else { 0 };
+            let is_only_move = self.root.len() == 1 && limits.target.is_some();
+            if is_only_move || proven_depths > DEPTHS_AFTER_PROOF || !stopper.has_time_for_more(steady_depths) {
+                break;
+            }
+        }
+    }
+
+    fn set_root(&mut self, position: &D::Position) {
+        (self.nodes, self.scored, self.depth) = (0, 0, 0);
+        self.memory.clear();
+        self.board.reset(position);
+        self.spare_lines.extend(self.root.drain(..).map(|root| root.line));
+        self.board.moves(&mut self.candidates);
+        self.candidates.sort_unstable_by_key(|candidate| (!candidate.prior, D::number(candidate.mv)));
+        let score = self.board.evaluate();
+        for Candidate { mv, prior } in self.candidates.drain(..) {
+            let mut line = self.spare_lines.pop().unwrap_or_default();
+            line.clear();
+            line.push(mv);
+            self.root.push(RootMove { mv, score, line, prior });
+        }
+        // A win that is in plain sight is never reduced out of it.
+        if let Some((mv, score)) = self.board.quick_win() {
+            if let Some(place) = self.root.iter().position(|root| root.mv == mv) {
+                self.root[..=place].rotate_right(1);
+                self.root[0].score = score;
+            }
+        }
+    }
+
+    fn sort_scored(&mut self) {
+        for end in 1..self.scored {
+            let place = self.root[..end].partition_point(|root| root.score >= self.root[end].score);
+            self.root[place..=end].rotate_right(1);
+        }
+    }
+
+    /// Brings the best of the moves from `place` on to that place, widening the window until its score is inside.
+    fn find_best_from(&mut self, place: usize, depth: u32, table: &SharedTable, stopper: &mut Stopper) {
+        let (last, mut reach) = (self.root[place].score.0, t!(window) as i32);
+        let is_narrow = self.is_selective && depth > 3 && last.abs() < PROVEN;
+        let (mut alpha, mut beta) = if is_narrow { (last - reach, last + reach) } else { (-WIN, WIN) };
+        loop {
+            let score = self.search_root(place, alpha, beta, depth as f32, table, stopper);
+            reach *= 2;
+            if stopper.has_stopped {
+                return;
+            } else if score <= alpha && alpha > -WIN {
+                alpha = if score <= -PROVEN { -WIN } else { (score - reach).max(-WIN) };
+            } else if score >= beta && beta < WIN {
+                beta = if score >= PROVEN { WIN } else { (score + reach).min(WIN) };
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// Moves that beat `alpha` go to the front at once, so that a search that is cut off keeps them.
+    fn search_root(
+        &mut self,
+        place: usize,
+        alpha: i32,
+        beta: i32,
+        depth: f32,
+        table: &SharedTable,
+        stopper: &mut Stopper,
+    ) -> i32 {
+        let mut node = Node { alpha, beta, depth, ply: 0, kind: Kind::Principal };
+        let highest = self.root[place..].iter().map(|root| i32::from(root.prior)).max().unwrap_or(0);
+        let (pace, mut best) = (self.root_pace(), -WIN);
+        for index in place..self.root.len() {
+            let RootMove { mv, prior, .. } = self.root[index];
+            let (tried, gap) = (index - place, highest - i32::from(prior));
+            let reduction = if tried == 0 { 0.0 } else { pace.reduction(node, gap, tried) };
+            let score = self.try_move(mv, node, depth - pace.step, reduction, tried == 0, table, stopper);
+            if stopper.has_stopped {
+                break;
+            }
+            best = best.max(score);
+            if score > node.alpha {
+                let root = &mut self.root[index];
+                root.score = Score(score);
+                root.line.truncate(1);
+                root.line.extend_from_slice(&self.lines[1]);
+                self.root[place..=index].rotate_right(1);
+                node.alpha = score;
+                if score >= beta {
+                    break;
+                }
+            }
+        }
+        best
+    }
+}
