@@ -23,6 +23,10 @@ pub enum Error {
     Damaged { path: PathBuf, line: usize, column: usize, cause: String },
     #[error("{} is from a run with other settings: {difference}; use those, or another file", path.display())]
     OtherSettings { path: PathBuf, difference: String },
+    #[error("opening {number} cannot be played: {cause}")]
+    Opening { number: u64, cause: String },
+    #[error("{} holds the records of another match; empty it, or use another folder", path.display())]
+    OtherRecords { path: PathBuf },
     #[error("cannot start the threads: {0}")]
     Threads(io::Error),
 }

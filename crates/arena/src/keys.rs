@@ -1,7 +1,7 @@
 //! Reading a player's keys, with those of the shared searches the same in every game.
 
 use crate::PlayerSpec;
-use bitply_search::{Backup, Budget, ExpectimaxConfig, Leaf, MctsConfig, MonteCarloConfig};
+use bitply_search::{AlphaBetaConfig, Backup, Budget, ExpectimaxConfig, Leaf, MctsConfig, MonteCarloConfig};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -76,6 +76,16 @@ impl<'a> Keys<'a> {
         self.read(key, expected, |text| text.parse().ok().filter(|number| range.contains(number)))
     }
 
+    /// A time in milliseconds, if the key is given.
+    pub fn time(&mut self, key: &'static str) -> Option<Duration> {
+        self.number(key, 0.001..=3_600_000.0).map(|ms| Duration::from_secs_f64(ms / 1e3))
+    }
+
+    /// Any text, such as a path, if the key is given.
+    pub fn text(&mut self, key: &'static str) -> Option<String> {
+        self.read(key, "some text".to_owned(), |text| Some(text.to_owned()).filter(|text| !text.is_empty()))
+    }
+
     /// One of several words, if the key is given.
     pub fn choice<T: Copy>(&mut self, key: &'static str, choices: &[(&str, T)]) -> Option<T> {
         let words: Vec<&str> = choices.iter().map(|choice| choice.0).collect();
@@ -91,8 +101,7 @@ impl<'a> Keys<'a> {
 
     /// The key `ms` and the search's own count, of which the first to run out ends a search.
     pub fn budget(&mut self, count_key: &'static str, most: u64, default: Budget) -> Budget {
-        let time = self.number("ms", 0.001..=3_600_000.0).map(|ms| Duration::from_secs_f64(ms / 1e3));
-        match (time, self.count(count_key, 1..=most)) {
+        match (self.time("ms"), self.count(count_key, 1..=most)) {
             (Some(time), Some(count)) => Budget::count(count).and_time(time),
             (Some(time), None) => Budget::time(time),
             (None, Some(count)) => Budget::count(count),
@@ -118,6 +127,14 @@ impl<'a> Keys<'a> {
             (config.cutoff, config.cutoff_decay) = (cutoff, 1.0);
         }
         config.memory = self.memory(config.memory);
+        config
+    }
+
+    /// The keys of alpha-beta, laid over a game's defaults.
+    pub fn alpha_beta(&mut self, mut config: AlphaBetaConfig) -> AlphaBetaConfig {
+        config.threads = self.count("threads", 1..=256).unwrap_or(config.threads);
+        config.memory = self.memory(config.memory);
+        config.selective = self.switch("selective").unwrap_or(config.selective);
         config
     }
 

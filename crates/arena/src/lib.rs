@@ -1,10 +1,11 @@
-//! Seeded runs of games on all cores, and what they need: player strings, result files,
+//! Seeded runs of games and matches on all cores, and what they need: player strings, result files,
 //! statistics and benchmark ladders. It knows no game.
 
 pub mod bench;
 mod error;
 mod export;
 mod keys;
+pub mod matches;
 mod result_file;
 mod run;
 mod spec;

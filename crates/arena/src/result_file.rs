@@ -7,7 +7,6 @@ use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-const FORMAT: &str = "bitply-run";
 const VERSION: u32 = 1;
 /// Far above any line of ours, so that a huge file of another kind is refused at once.
 const MAX_LINE: u64 = 1 << 22;
@@ -18,32 +17,40 @@ struct Format {
     version: u32,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Header {
+#[derive(Serialize)]
+struct Header<'a, S> {
     #[serde(flatten)]
     format: Format,
+    #[serde(flatten)]
+    settings: &'a S,
+}
+
+/// What a file's first line holds, which must be the same when it is resumed.
+pub(crate) trait Settings: Serialize + DeserializeOwned {
+    const FORMAT: &str;
+
+    fn difference_from(&self, wanted: &Self) -> Option<String>;
+}
+
+/// The settings that every kind of file has.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Lineup {
     game: String,
     seed: u64,
     players: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Record<O> {
-    /// A place in the header's list.
-    pub player: usize,
-    pub game: u64,
-    #[serde(flatten)]
-    pub outcome: O,
+impl Lineup {
+    pub fn new(game: &str, seed: u64, players: &[PlayerSpec]) -> Self {
+        Self { game: game.to_owned(), seed, players: players.iter().map(ToString::to_string).collect() }
+    }
 }
 
-impl Header {
-    pub fn new(game: &str, seed: u64, players: &[PlayerSpec]) -> Self {
-        let format = Format { format: FORMAT.to_owned(), version: VERSION };
-        Self { format, game: game.to_owned(), seed, players: players.iter().map(ToString::to_string).collect() }
-    }
+impl Settings for Lineup {
+    const FORMAT: &str = "bitply-run";
 
     fn difference_from(&self, wanted: &Self) -> Option<String> {
-        let specs = |header: &Self| header.players.iter().map(|text| text.parse::<PlayerSpec>()).collect::<Vec<_>>();
+        let specs = |lineup: &Self| lineup.players.iter().map(|text| text.parse::<PlayerSpec>()).collect::<Vec<_>>();
         if self.game != wanted.game {
             Some(format!("its game is {:?}, not {:?}", self.game, wanted.game))
         } else if self.seed != wanted.seed {
@@ -72,11 +79,12 @@ struct Line {
 impl ResultFile {
     /// Opens or creates the file, and passes each game in it to `restore`. Nothing is changed
     /// until all of it has been accepted; then a last line that was cut off is dropped.
-    pub fn open<O: DeserializeOwned>(
+    pub fn open<S: Settings, R: DeserializeOwned>(
         path: &Path,
-        header: &Header,
-        restore: impl FnMut(Record<O>) -> Result<(), String>,
+        settings: &S,
+        restore: impl FnMut(R) -> Result<(), String>,
     ) -> Result<Self, Error> {
+        let header = &Header { format: Format { format: S::FORMAT.to_owned(), version: VERSION }, settings };
         let writing = Error::writing(path);
         let file = File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(&writing)?;
         if !file.metadata().map_err(&writing)?.is_file() {
@@ -110,10 +118,10 @@ impl ResultFile {
         self.file.write_all(&bytes).map_err(Error::writing(&self.path))
     }
 
-    fn read<O: DeserializeOwned>(
+    fn read<S: Settings, R: DeserializeOwned>(
         &self,
-        header: &Header,
-        mut restore: impl FnMut(Record<O>) -> Result<(), String>,
+        header: &Header<S>,
+        mut restore: impl FnMut(R) -> Result<(), String>,
     ) -> Result<Contents, Error> {
         let mut contents = Contents { has_header: false, cut_at: None, ends_with_newline: true };
         let mut reader = BufReader::new(&self.file);
@@ -142,7 +150,7 @@ impl ResultFile {
                 }
             } else {
                 let ours = serde_json::to_vec(header).unwrap_or_default();
-                (self.check_header(&line, header), ours.starts_with(&line.text))
+                (self.check_header(&line, header.settings), ours.starts_with(&line.text))
             };
             match outcome {
                 Ok(()) => contents.has_header = true,
@@ -153,12 +161,16 @@ impl ResultFile {
         Ok(contents)
     }
 
-    fn check_header(&self, line: &Line, wanted: &Header) -> Result<(), Error> {
-        let format = serde_json::from_slice::<Format>(&line.text).ok().filter(|format| format.format == FORMAT);
+    fn check_header<S: Settings>(&self, line: &Line, wanted: &S) -> Result<(), Error> {
+        let format =
+            serde_json::from_slice::<Format>(&line.text).ok().filter(|format| format.format.starts_with("bitply-"));
         let refusal = match format {
             None => "this is not a bitply result file in UTF-8, so it is left as it is".to_owned(),
+            Some(Format { format, .. }) if format != S::FORMAT => {
+                format!("this is a {format:?} file and not a {:?} one, so it is left as it is", S::FORMAT)
+            }
             Some(Format { version: VERSION, .. }) => {
-                let found: Header = serde_json::from_slice(&line.text).map_err(|error| self.bad_json(line, &error))?;
+                let found: S = serde_json::from_slice(&line.text).map_err(|error| self.bad_json(line, &error))?;
                 let difference = found.difference_from(wanted);
                 return difference
                     .map_or(Ok(()), |difference| Err(Error::OtherSettings { path: self.path.clone(), difference }));

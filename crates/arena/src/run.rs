@@ -1,6 +1,6 @@
 //! The same seeded games for each of several players.
 
-use crate::result_file::{Header, Record, ResultFile};
+use crate::result_file::{Lineup, ResultFile};
 use crate::{Error, PlayerError, PlayerSpec, Watcher, spread};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -70,9 +70,9 @@ impl Run {
 
         let total = self.games * players as u64;
         let mut results = Results { run: self.clone(), outcomes: (0..total).map(|_| None).collect() };
-        let header = Header::new(G::NAME, self.seed, &self.players);
+        let lineup = Lineup::new(G::NAME, self.seed, &self.players);
         let opened =
-            self.out.as_ref().map(|path| ResultFile::open(path, &header, |record| results.restore(game, record)));
+            self.out.as_ref().map(|path| ResultFile::open(path, &lineup, |record| results.restore(game, record)));
         let mut file = opened.transpose()?;
 
         let missing: Vec<u32> = (0..total as u32).filter(|&job| results.outcomes[job as usize].is_none()).collect();
@@ -101,6 +101,16 @@ impl Run {
         })?;
         Ok(results)
     }
+}
+
+/// A line of a run's result file.
+#[derive(Serialize, serde::Deserialize)]
+struct Record<O> {
+    /// A place in the first line's list.
+    player: usize,
+    game: u64,
+    #[serde(flatten)]
+    outcome: O,
 }
 
 impl<O> Results<O> {
