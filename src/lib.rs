@@ -20,6 +20,7 @@ pub use bitply_2048 as game2048;
 pub use bitply_arena as arena;
 pub use bitply_core as core;
 pub use bitply_flow as flow;
+pub use bitply_gomoku as gomoku;
 pub use bitply_guard as guard;
 pub use bitply_room as room;
 pub use bitply_search as search;

@@ -4,8 +4,10 @@
 
 mod flow;
 mod game2048;
+mod gomoku;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod guard;
+mod matches;
 mod room;
 mod tetris;
 

@@ -35,6 +35,7 @@ enum Game {
     Room,
     Flow,
     Tetris,
+    Gomoku,
 }
 
 pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
@@ -47,6 +48,7 @@ pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
                 let program = args.program.as_deref().map(crate::tetris::read_program).transpose()?;
                 ("tetris", bitply::tetris::ladders(program.as_ref(), options.simd, options.seed))
             }
+            Game::Gomoku => ("gomoku", bitply::gomoku::ladders(options.simd, options.seed)),
             Game::Flow => {
                 let races = args.puzzles.iter().map(|puzzles| crate::flow::peers::race(&args.peer, puzzles));
                 let races = races.collect::<anyhow::Result<Vec<_>>>()?;

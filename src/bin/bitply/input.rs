@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-const MOST_TEXT_BYTES: u64 = 1_000_000;
+pub const MOST_TEXT_BYTES: u64 = 1_000_000;
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")

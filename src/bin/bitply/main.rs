@@ -4,8 +4,10 @@ mod bench;
 mod comparison;
 mod flow;
 mod game2048;
+mod gomoku;
 mod guard;
 mod input;
+mod matches;
 mod options;
 mod output;
 mod progress;
@@ -40,6 +42,12 @@ enum Command {
     /// Run, check and learn Tetris programs made of patterns
     #[command(subcommand)]
     Tetris(tetris::Verb),
+    /// Analyse and solve Gomoku, Renju and Caro, and train the engine
+    #[command(subcommand)]
+    Gomoku(gomoku::Verb),
+    /// Play a match between two players or engines, and tell which is stronger
+    #[command(subcommand)]
+    Match(matches::Game),
     /// Time every rung of every ladder on one thread, and check that they agree
     Bench(bench::Args),
     /// Check that a compiled function is still vector code. Exits 1 if it is not
@@ -63,6 +71,8 @@ fn main() -> ExitCode {
         Command::Room(verb) => verb.run(&options),
         Command::Flow(verb) => verb.run(&options),
         Command::Tetris(verb) => verb.run(&options),
+        Command::Gomoku(verb) => verb.run(&options),
+        Command::Match(game) => game.run(&options),
         Command::Bench(args) => bench::run(&args, &options),
         Command::Guard(args) => guard::run(&args, &options),
     };

@@ -1,0 +1,123 @@
+//! Gomoku for the shared match runner.
+
+use crate::protocol::manager;
+use crate::{Colour, Engine, Player, Point, Position, Record, Rule, Size};
+use bitply_arena::matches::{Clock, Fault, Link, MatchGame, Next, Transcript};
+use bitply_arena::{PlayerError, PlayerSpec, Watcher};
+use bitply_core::hash::combine;
+use bitply_core::simd::Isa;
+use bitply_core::{Rng, Symmetry};
+use bitply_search::AlphaBetaConfig;
+
+/// The conditions of a match.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Contest {
+    /// The board.
+    pub size: Size,
+    /// The rule.
+    pub rule: Rule,
+    /// Openings to take in turn, turned or mirrored each time round. With none, balanced ones are made from the seed.
+    pub openings: Vec<Vec<Point>>,
+    /// The instruction set of our own players.
+    pub isa: Isa,
+}
+
+impl Contest {
+    /// A match on balanced openings.
+    pub fn new(size: Size, rule: Rule) -> Self {
+        Self { size, rule, openings: Vec::new(), isa: Isa::best() }
+    }
+}
+
+impl MatchGame for Contest {
+    const NAME: &str = "gomoku";
+    const RECORD_EXTENSION: &str = "psq";
+    type Position = Position;
+    type Move = Point;
+    type Player = Player;
+
+    fn conditions(&self) -> String {
+        let hash_of = |opening: &Vec<Point>| opening.iter().fold(0, |hash, point| combine(hash, point.number() as u64));
+        let openings = match self.openings.len() {
+            0 => "balanced openings".to_owned(),
+            count => format!("{count} openings ({:08x})", self.openings.iter().map(hash_of).fold(0, combine) as u32),
+        };
+        format!("{}, {}, {openings}", self.rule, self.size)
+    }
+
+    fn start(&self) -> Position {
+        Position::new(self.size, self.rule)
+    }
+
+    fn opening(&self, seed: u64, number: u64) -> Vec<Point> {
+        if self.openings.is_empty() {
+            let mut config = AlphaBetaConfig::default();
+            config.memory = 1 << 20;
+            let mut engine = Engine::new(config, self.isa).expect("one thread and a small table are always accepted");
+            return engine.balanced_opening(self.size, self.rule, &mut Rng::stream(seed, number));
+        }
+        let (round, place) = (number as usize / self.openings.len(), number as usize % self.openings.len());
+        let (width, height) = (self.size.width(), self.size.height());
+        let symmetries = &Symmetry::ALL[..if width == height { 8 } else { 4 }];
+        let turned =
+            |point: Point| Point::of_cell(symmetries[round % symmetries.len()].cell(point.cell(), width, height));
+        self.openings[place]
+            .iter()
+            .map(|&point| if self.size.contains(point) { turned(point) } else { point })
+            .collect()
+    }
+
+    fn next(&self, position: &Position) -> Next {
+        match position.outcome() {
+            Some(outcome) => {
+                Next::End { winner: outcome.winner().map(|colour| colour as usize), reason: outcome.to_string() }
+            }
+            None => Next::Seat(position.to_move() as usize),
+        }
+    }
+
+    fn play(&self, position: &Position, point: Point) -> Result<Position, String> {
+        position.play(point).map_err(|cause| cause.to_string())
+    }
+
+    fn player(&self, spec: &PlayerSpec) -> Result<Player, PlayerError> {
+        Player::new(spec, self.isa)
+    }
+
+    fn new_game(&self, player: &mut Player) {
+        player.new_game();
+    }
+
+    fn choose(
+        &self,
+        player: &mut Player,
+        position: &Position,
+        clock: Clock,
+        rng: &mut Rng,
+        watcher: &dyn Watcher,
+    ) -> Option<Point> {
+        player.think(position, 1, Some(clock), rng, watcher).map(|advice| advice.best)
+    }
+
+    fn greet(&self, link: &mut Link, clock: Clock) -> Result<(), Fault> {
+        manager::greet(link, self.size, self.rule, clock)
+    }
+
+    fn ask(&self, link: &mut Link, moves: &[Point], is_first: bool, clock: Clock) -> Result<Point, Fault> {
+        manager::ask(link, self.size, moves, is_first, clock)
+    }
+
+    fn dismiss(&self, link: &mut Link) {
+        link.send("END\r\n");
+    }
+
+    fn record(&self, game: &Transcript<Point>) -> String {
+        let mut record = Record::new(self.size);
+        record.moves =
+            game.moves.iter().zip(&game.times).map(|(&point, time)| (point, time.as_millis() as u64)).collect();
+        record.names = game.names.clone().try_into().ok();
+        record.result = Some(game.winner.map(|seat| Colour::BOTH[seat]));
+        record.to_string()
+    }
+}

@@ -1,0 +1,156 @@
+//! The board as the shared alpha-beta search sees it.
+
+use super::board::Board;
+use super::evaluation::Evaluation;
+use super::flags::{FIVE, WIN};
+use super::fours::quick_win;
+use super::network::Network;
+use crate::geometry::{MOST_POINTS, NUMBERS, Points};
+use crate::{Point, Position};
+use bitply_core::BitGrid;
+use bitply_core::simd::Isa;
+use bitply_search::{Candidate, Duel, Score, Standing};
+use std::sync::Arc;
+
+/// What a search starts from. The network is the one for the position's rule.
+pub struct Root {
+    pub position: Position,
+    pub network: Arc<Network>,
+}
+
+pub struct SearchBoard {
+    pub board: Board,
+    evaluation: Evaluation,
+}
+
+impl SearchBoard {
+    pub fn new(root: &Root, isa: Isa) -> Self {
+        let board = Board::new(&root.position, isa);
+        Self { evaluation: Evaluation::new(root.network.clone(), &board), board }
+    }
+}
+
+impl Board {
+    #[inline]
+    pub fn standing(&mut self) -> Standing {
+        let own = self.to_move;
+        if self.has_ended() {
+            Standing::Decided(Score::loss_in(0))
+        } else if self.has(own, FIVE) {
+            Standing::Decided(Score::win_in(1))
+        } else if self.has(!own, FIVE) {
+            if self.blocks().is_empty() { Standing::Decided(Score::loss_in(2)) } else { Standing::Forced }
+        } else if self.has(own, WIN) {
+            Standing::Decided(Score::win_in(3))
+        } else if self.has(!own, WIN) {
+            if self.has_defence() { Standing::Pressed } else { Standing::Decided(Score::loss_in(4)) }
+        } else if self.empty_count == 0 {
+            Standing::Decided(Score::DRAW)
+        } else {
+            Standing::Free
+        }
+    }
+
+    /// The only moves that make sense, if either side is about to win.
+    #[inline]
+    fn urgent_moves(&mut self) -> Option<Points> {
+        let own = self.to_move;
+        if self.has(own, FIVE) {
+            Some(self.with(own, FIVE))
+        } else if self.has(!own, FIVE) {
+            Some(self.blocks())
+        } else if self.has(own, WIN) {
+            Some(self.with(own, WIN))
+        } else {
+            self.has(!own, WIN).then(|| self.defences())
+        }
+    }
+
+    /// The moves that a search considers. Where none helps, the first of these is still a move to make:
+    /// a block of some threat, the middle of an empty board, an allowed point, any point.
+    #[inline]
+    pub fn candidates(&mut self) -> Points {
+        let candidates = self.urgent_moves().unwrap_or_else(|| self.allowed(self.near_stones()));
+        if !candidates.is_empty() {
+            return candidates;
+        }
+        let (opponent, centre) = (!self.to_move, Points::EMPTY.with(self.size.centre().cell()) & self.empty);
+        let resorts = [self.with(opponent, FIVE), self.with(opponent, WIN), self.near_stones(), centre, self.empty];
+        resorts.into_iter().map(|points| self.allowed(points)).find(|points| !points.is_empty()).unwrap_or(self.empty)
+    }
+}
+
+impl Duel for SearchBoard {
+    type Position = Root;
+    type Move = Point;
+    const MOVE_NUMBERS: usize = NUMBERS;
+    const MAX_MOVES: usize = MOST_POINTS;
+
+    fn reset(&mut self, root: &Root) {
+        self.board.reset(&root.position);
+        self.evaluation.network.clone_from(&root.network);
+        self.evaluation.reset(&self.board);
+    }
+
+    #[inline]
+    fn play(&mut self, point: Point) {
+        self.board.play(point);
+    }
+
+    #[inline]
+    fn undo(&mut self) {
+        self.evaluation.before_undo(&self.board);
+        self.board.undo();
+    }
+
+    #[inline]
+    fn key(&self) -> u64 {
+        self.board.key
+    }
+
+    #[inline]
+    fn number(point: Point) -> u16 {
+        point.number() as u16
+    }
+
+    #[inline]
+    fn numbered(&mut self, number: u16) -> Option<Point> {
+        let point = Point::numbered(number.into());
+        (self.board.empty.contains(point.cell()) && self.board.allows(point)).then_some(point)
+    }
+
+    #[inline]
+    fn standing(&mut self) -> Standing {
+        self.board.standing()
+    }
+
+    fn moves(&mut self, list: &mut Vec<Candidate<Point>>) {
+        let candidates = self.board.candidates();
+        self.evaluation.list(&self.board, &candidates, list);
+    }
+
+    #[inline]
+    fn likely_moves(&mut self, list: &mut Vec<Candidate<Point>>, gap: i32) -> bool {
+        if self.board.has(!self.board.to_move, FIVE) {
+            // A forced reply needs no prior, so the network can stay behind.
+            list.extend(crate::geometry::members(&self.board.blocks()).map(|mv| Candidate { mv, prior: 0 }));
+            return false;
+        }
+        let all = self.board.candidates();
+        let is_pressed = self.board.has(!self.board.to_move, WIN);
+        let likely = if is_pressed { all } else { all & self.evaluation.likely(&self.board, gap) };
+        let likely = if likely.is_empty() { all } else { likely };
+        self.evaluation.list(&self.board, &likely, list);
+        likely != all
+    }
+
+    #[inline]
+    fn evaluate(&mut self) -> Score {
+        Score::estimate(self.evaluation.value(&self.board))
+    }
+
+    #[inline]
+    fn quick_win(&mut self) -> Option<(Point, Score)> {
+        quick_win(&mut self.board, bitply_search::t!(vcf_nodes) as u32).map(|win| (win.point, Score::win_in(win.plies)))
+    }
+}

@@ -1,0 +1,84 @@
+//! The engine: the shared alpha-beta search, on a board that knows its threats, with a learned evaluation.
+
+pub(crate) mod board;
+pub(crate) mod duel;
+mod evaluation;
+pub(crate) mod flags;
+pub(crate) mod fours;
+pub(crate) mod network;
+mod replies;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use replies::are_in_line;
+
+use crate::{Point, Position, Rule, Weights};
+use bitply_core::simd::Isa;
+use bitply_search::{AlphaBeta, AlphaBetaConfig, Analysis, ConfigError, Limits};
+use duel::{Root, SearchBoard};
+use network::Network;
+use std::sync::Arc;
+
+/// The alpha-beta player, for every rule and size.
+///
+/// ```
+/// use bitply_core::simd::Isa;
+/// use bitply_gomoku::{Engine, Position, Rule};
+/// use bitply_search::{AlphaBetaConfig, Limits};
+///
+/// let position = Position::from_pos("h8h9 i8i9 j8a1", Rule::Standard.usual_size(), Rule::Standard)?;
+/// let mut engine = Engine::new(AlphaBetaConfig::default(), Isa::best())?;
+/// let mut limits = Limits::default();
+/// limits.nodes = Some(10_000);
+/// let analysis = engine.search(&position, &limits, |_| ()).unwrap();
+/// assert_eq!(analysis.score.plies_to_end(), Some(3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Engine {
+    search: AlphaBeta<SearchBoard>,
+    /// `None` for the shipped ones of whichever rule is played.
+    weights: Option<Weights>,
+    root: Root,
+}
+
+impl Engine {
+    /// An engine with the shipped weights. It takes its memory and its threads now.
+    pub fn new(config: AlphaBetaConfig, isa: Isa) -> Result<Self, ConfigError> {
+        let rule = Rule::default();
+        let network = Arc::new(Network::new(&Weights::shipped(rule), rule));
+        let root = Root { position: Position::new(rule.usual_size(), rule), network };
+        Ok(Self { search: AlphaBeta::new(|| SearchBoard::new(&root, isa), config)?, weights: None, root })
+    }
+
+    /// Plays by other weights from now on, under every rule.
+    pub fn set_weights(&mut self, weights: Weights) {
+        self.root.network = Arc::new(Network::new(&weights, self.root.network.rule));
+        self.weights = Some(weights);
+        self.clear();
+    }
+
+    /// Makes the tables for a rule, which takes a few milliseconds. Otherwise the first search under it does.
+    pub fn prepare(&mut self, rule: Rule) {
+        if self.root.network.rule != rule {
+            let weights = self.weights.clone().unwrap_or_else(|| Weights::shipped(rule));
+            self.root.network = Arc::new(Network::new(&weights, rule));
+        }
+    }
+
+    /// Forgets all earlier searches.
+    pub fn clear(&mut self) {
+        self.search.clear();
+    }
+
+    /// Searches as [`AlphaBeta::search`] does. `None` if the game is over.
+    pub fn search(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        on_depth: impl FnMut(&Analysis<Point>),
+    ) -> Option<Analysis<'_, Point>> {
+        self.prepare(position.rule());
+        self.root.position = *position;
+        position.outcome().is_none().then(|| self.search.search(&self.root, limits, on_depth))?
+    }
+}

@@ -1,0 +1,153 @@
+//! The incremental state against one that is made afresh, and against the rules.
+
+use super::board::Board;
+use super::duel::{Root, SearchBoard};
+use super::flags::{FIVE, FOUR};
+use super::fours::{AllFours, quick_win};
+use super::network::Network;
+use crate::geometry::members;
+use crate::reference::Grid;
+use crate::{Colour, Outcome, Point, Position, Rule, Size, Weights};
+use bitply_core::simd::Isa;
+use bitply_core::{BitGrid, Rng};
+use bitply_search::{Candidate, Duel, Standing};
+use std::sync::Arc;
+
+fn random_move(board: &Board, rng: &mut Rng) -> Option<Point> {
+    let near = if board.depth == 0 { board.empty } else { board.near_stones() };
+    near.nth_cell(rng.below(near.count().max(1) as u32) as usize).map(Point::of_cell)
+}
+
+/// The positions of random games on small boards.
+fn positions(games: usize, seed: u64) -> Vec<Position> {
+    let (rng, mut positions) = (&mut Rng::new(seed), Vec::new());
+    for game in 0..games {
+        let mut position = Position::new(Size::new(7 + game % 4, 8).unwrap(), Rule::ALL[game % 5]);
+        while position.outcome().is_none() {
+            positions.push(position);
+            position = position
+                .play(position.moves().nth(rng.below(position.moves().count() as u32) as usize).unwrap())
+                .unwrap();
+        }
+    }
+    positions
+}
+
+fn has_five_point(position: &Position) -> bool {
+    position.moves().any(|point| position.play(point).unwrap().outcome() == Some(Outcome::Five(position.to_move())))
+}
+
+#[test]
+fn moves_and_undos_leave_what_a_fresh_board_has() {
+    let rng = &mut Rng::new(1);
+    for (round, &rule) in Rule::ALL.iter().cycle().take(15).enumerate() {
+        let size = Size::new([22, 5, 13][round % 3], [22, 19][round % 2]).unwrap();
+        let mut root = Root {
+            position: Position::new(size, rule),
+            network: Arc::new(Network::new(&Weights::shipped(rule), rule)),
+        };
+        let mut boards = Vec::from_iter(Isa::available().map(|isa| SearchBoard::new(&root, isa)));
+        let (mut fresh, mut line) = (SearchBoard::new(&root, Isa::SCALAR), vec![root.position]);
+        for _ in 0..400 {
+            let step =
+                random_move(&boards[0].board, rng).map(|point| (point, line[line.len() - 1].play(point).unwrap()));
+            match step.filter(|(_, next)| next.outcome().is_none() && (line.len() == 1 || rng.below(3) > 0)) {
+                Some((point, next)) => {
+                    boards.iter_mut().for_each(|board| board.play(point));
+                    line.push(next);
+                }
+                None => {
+                    boards.iter_mut().for_each(Duel::undo);
+                    line.pop();
+                }
+            }
+            root.position = line[line.len() - 1];
+            fresh.reset(&root);
+            // The evaluation is asked only now and then, so that it has to catch up.
+            let (asked, gap) = (rng.below(4), rng.below(1_500) as i32);
+            for board in &mut boards {
+                assert_eq!(
+                    (board.key(), board.board.empty, board.standing()),
+                    (fresh.key(), fresh.board.empty, fresh.standing())
+                );
+                for (colour, flag) in
+                    Colour::BOTH.into_iter().flat_map(|colour| (0..7).map(move |bit| (colour, 1 << bit)))
+                {
+                    let flagged = members(&fresh.board.empty).filter(|&point| fresh.board.has_at(point, colour, flag));
+                    assert!(members(&board.board.with(colour, flag)).eq(flagged));
+                    assert_eq!(board.board.has(colour, flag), fresh.board.has(colour, flag));
+                }
+                if asked < 2 {
+                    assert_eq!(board.evaluate(), fresh.evaluate(), "{:?}", root.position);
+                }
+                if asked % 3 == 0 && board.standing() == Standing::Free {
+                    check_priors(board, &mut fresh, gap);
+                }
+            }
+        }
+    }
+}
+
+fn check_priors(board: &mut SearchBoard, fresh: &mut SearchBoard, gap: i32) {
+    let (mut all, mut likely, mut expected) = (Vec::new(), Vec::new(), Vec::<Candidate<Point>>::new());
+    board.moves(&mut all);
+    fresh.moves(&mut expected);
+    // A fresh board knows no recent moves, and so agrees only far from them.
+    let is_far = |candidate: &&Candidate<Point>| {
+        let mut recent = board.board.steps().iter().rev().take(2);
+        recent.all(|step| step.point.x().abs_diff(candidate.mv.x()).max(step.point.y().abs_diff(candidate.mv.y())) > 5)
+    };
+    assert!(all.len() == expected.len() && all.iter().filter(is_far).eq(expected.iter().filter(is_far)));
+    assert_eq!(board.likely_moves(&mut likely, gap), likely.len() < all.len());
+    let least = likely.iter().map(|candidate| candidate.prior).min().unwrap();
+    assert!(likely.iter().eq(all.iter().filter(|candidate| candidate.prior >= least)));
+}
+
+#[test]
+fn fives_fours_and_blocks_are_what_the_rules_say() {
+    let mut forced = 0;
+    for position in positions(40, 2) {
+        let (mut board, own) = (Board::new(&position, Isa::best()), position.to_move());
+        let (is_won, mut blocks) = (has_five_point(&position), Vec::new());
+        for point in position.moves() {
+            let next = position.play(point).unwrap();
+            assert_eq!(board.has_at(point, own, FIVE), Grid::from(&next).has_five(own));
+            if !is_won && next.outcome().is_none() {
+                let again = Position::set_up(next.size(), next.rule(), next.stones(), own).unwrap();
+                assert_eq!(board.has_at(point, own, FOUR), has_five_point(&again), "{position:?}{point}");
+            }
+            if board.has(!own, FIVE)
+                && !has_five_point(&next)
+                && position.foul(point).is_none_or(|_| own == Colour::White)
+            {
+                blocks.push(point);
+            }
+        }
+        if board.has(!own, FIVE) && !is_won {
+            assert_eq!(Vec::from_iter(members(&board.blocks())), blocks, "{position:?}");
+            forced += 1;
+        }
+    }
+    assert!(forced > 100);
+}
+
+#[test]
+fn moves_that_are_no_defence_lose_and_quick_wins_are_wins() {
+    let (mut fours, mut pressed, mut quick) = (AllFours::new(None), 0, 0);
+    for position in positions(300, 3) {
+        let mut board = Board::new(&position, Isa::best());
+        if quick_win(&mut board, 100).is_some_and(|win| win.plies > 3) {
+            assert!(fours.win(&mut board, 1_000_000).is_some(), "{position:?}");
+            quick += 1;
+        }
+        if board.standing() == Standing::Pressed {
+            for point in members(&(board.allowed(board.empty) - board.defences())) {
+                board.play(point);
+                assert!(fours.win(&mut board, 1_000).is_some_and(|win| win.plies <= 3), "{position:?}{point}");
+                board.undo();
+            }
+            pressed += 1;
+        }
+    }
+    assert!(pressed > 300 && quick > 100, "{pressed} {quick}");
+}

@@ -1,0 +1,123 @@
+//! Learning the evaluation from self-play. In each round the threads play games with the latest weights,
+//! while one of them studies the games of the round before.
+
+mod model;
+mod selfplay;
+#[cfg(test)]
+mod tests;
+mod trainer;
+
+use crate::{Engine, Rule, Size, Weights};
+use bitply_arena::{Error, Watcher, spread};
+use bitply_core::Rng;
+use bitply_core::simd::Isa;
+use bitply_search::AlphaBetaConfig;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+use trainer::{Trainer, random_weights};
+
+const GAMES_PER_ROUND: u64 = 64;
+
+/// The settings for learning. Learning ends with `time` or `games`, whichever comes first.
+/// Without a time, one seed gives the same weights on any number of threads.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Learner {
+    /// The rule of the games.
+    pub rule: Rule,
+    /// Their board.
+    pub size: Size,
+    /// The most games.
+    pub games: u64,
+    /// The most time.
+    pub time: Option<Duration>,
+    /// The nodes of each move's search.
+    pub nodes: u64,
+    /// The weights to start from, in place of random ones.
+    pub from: Option<Weights>,
+    /// The seed.
+    pub seed: u64,
+    /// The threads that play.
+    pub threads: usize,
+    /// The instruction set.
+    pub isa: Isa,
+}
+
+/// What has been learned so far.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Learned {
+    /// The weights.
+    pub weights: Weights,
+    /// The games played.
+    pub games: u64,
+    /// The positions learned from.
+    pub positions: u64,
+    /// How far the values of recent positions were off before they were learned from, in nats.
+    pub value_loss: f32,
+    /// The same for their best moves.
+    pub policy_loss: f32,
+}
+
+impl Learner {
+    /// So many games on the rule's usual board, on one thread, starting from random weights.
+    pub fn new(rule: Rule, games: u64) -> Self {
+        let (size, isa) = (rule.usual_size(), Isa::best());
+        Self { rule, size, games, time: None, nodes: 2_000, from: None, seed: 0, threads: 1, isa }
+    }
+
+    /// Learns until the end, or until the watcher says stop. `on_round` sees the weights after every round.
+    pub fn learn(
+        &self,
+        watcher: &dyn Watcher,
+        mut on_round: impl FnMut(&Learned) -> Result<(), Error>,
+    ) -> Result<Learned, Error> {
+        Error::check_count("nodes", self.nodes, 1_000_000)?;
+        let (mut rng, started) = (Rng::new(self.seed), Instant::now());
+        let first = self.from.clone().unwrap_or_else(|| random_weights(&mut rng));
+        let mut learned = Learned { weights: first.clone(), games: 0, positions: 0, value_loss: 0.0, policy_loss: 0.0 };
+        let (trainer, mut lessons) = (Mutex::new(Trainer::new(first, self.rule, self.isa, rng)), Vec::new());
+        let time_share = || self.time.map_or(0.0, |time| started.elapsed().div_duration_f32(time));
+        let should_stop = || time_share() >= 1.0 || watcher.should_stop();
+        loop {
+            let games = if should_stop() { 0 } else { GAMES_PER_ROUND.min(self.games - learned.games) };
+            let progress = time_share().max(learned.games as f32 / self.games as f32).min(1.0);
+            let (mut played, studied, trainer, learned_so_far) = (Vec::new(), &lessons, &trainer, &learned);
+            let make_worker = || {
+                let mut engine = self.engine(&learned_so_far.weights);
+                Ok(move |job: u64| match job.checked_sub(1) {
+                    None => {
+                        trainer.lock().expect("only this job takes it").learn(studied, progress);
+                        Some(None)
+                    }
+                    Some(game) => (!should_stop()).then(|| {
+                        let rng = &mut Rng::stream(self.seed, learned_so_far.games + game);
+                        Some((game, selfplay::play(&mut engine, self.size, self.rule, self.nodes, self.isa, rng)))
+                    }),
+                })
+            };
+            spread(games + 1, self.threads, make_worker, |games| {
+                played.extend(games.into_iter().flatten());
+                Ok(())
+            })?;
+            played.sort_by_key(|game| game.0);
+            let trainer = trainer.lock().expect("the round is over");
+            learned.weights.clone_from(&trainer.averaged);
+            (learned.games, learned.positions) = (learned.games + played.len() as u64, trainer.lessons_seen);
+            (learned.value_loss, learned.policy_loss) = (trainer.losses.value, trainer.losses.policy);
+            lessons = played.into_iter().flat_map(|game| game.1).collect();
+            on_round(&learned)?;
+            if games == 0 {
+                return Ok(learned);
+            }
+        }
+    }
+
+    fn engine(&self, weights: &Weights) -> Engine {
+        let mut config = AlphaBetaConfig::default();
+        config.memory = 128 * self.nodes as usize;
+        let mut engine = Engine::new(config, self.isa).expect("one thread and a small table are always accepted");
+        engine.set_weights(weights.clone());
+        engine
+    }
+}

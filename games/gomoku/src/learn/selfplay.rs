@@ -1,0 +1,97 @@
+//! The engine's games against itself, as lessons.
+
+use crate::engine::board::Board;
+use crate::engine::fours::quick_win;
+use crate::geometry::members;
+use crate::openings::random_opening;
+use crate::{Engine, Point, Position, Rule, Size};
+use bitply_core::simd::Isa;
+use bitply_core::{BitGrid, Rng};
+use bitply_search::{Limits, Standing};
+
+/// The share of a position's value that comes from the next position's, and not from its own search.
+const LAMBDA: f32 = 0.7;
+/// The share of moves that are not the best, because a search meets many such positions.
+const STRAY_MOVES: f64 = 0.06;
+/// A game this long is a draw in the making, and teaches little.
+const MOST_PLIES: usize = 120;
+/// The most even of so many openings is played.
+const OPENING_TRIES: usize = 4;
+
+/// A position, and what a search made of it.
+#[derive(Clone, Copy)]
+pub struct Lesson {
+    pub position: Position,
+    /// The last move and the one before.
+    pub recent: [Option<Point>; 2],
+    /// `None` where every move loses.
+    pub best: Option<Point>,
+    /// The share of the point that the side to move can expect.
+    pub value: f32,
+}
+
+struct Ply {
+    /// Positions with a forced move are never evaluated, and are no lesson.
+    lesson: Option<Lesson>,
+    /// The move that was played is not the best, so what follows says nothing of this position.
+    has_strayed: bool,
+}
+
+pub fn play(engine: &mut Engine, size: Size, rule: Rule, nodes: u64, isa: Isa, rng: &mut Rng) -> Vec<Lesson> {
+    engine.clear();
+    let openings = [(); OPENING_TRIES].map(|()| random_opening(size, rule, rng).1);
+    let mut position = openings.into_iter().min_by_key(|opening| engine.imbalance(opening, 1)).unwrap_or(openings[0]);
+    let (mut board, mut limits, mut plies, mut recent) =
+        (Board::new(&position, isa), Limits::default(), Vec::new(), [None; 2]);
+    let last_value = loop {
+        board.reset(&position);
+        let standing = board.standing();
+        if let Standing::Decided(score) = standing {
+            break Some(score.expectation() as f32);
+        } else if plies.len() == MOST_PLIES {
+            break None;
+        }
+        let is_forced = standing == Standing::Forced;
+        limits.nodes = Some(if is_forced && board.blocks().count() == 1 { 1 } else { nodes });
+        let Some(analysis) = engine.search(&position, &limits, |_| ()) else { break None };
+        let (best, value) = (analysis.best, analysis.score.expectation() as f32);
+        let lesson = Lesson { position, recent, best: (value > 0.0).then_some(best), value };
+        let has_strayed = !is_forced && rng.unit() < STRAY_MOVES;
+        plies.push(Ply { lesson: (!is_forced).then_some(lesson), has_strayed });
+        if !is_forced && quick_win(&mut board, 50).is_some() {
+            break None;
+        }
+        let point = if has_strayed { stray_move(engine, &position, &mut board, rng).unwrap_or(best) } else { best };
+        (position, recent) = (position.play_unchecked(point, isa), [Some(point), recent[0]]);
+        if let Some(outcome) = position.outcome() {
+            break Some(outcome.winner().map_or(0.5, |winner| f32::from(winner == position.to_move())));
+        }
+    };
+    with_hindsight(plies, last_value)
+}
+
+/// One of the moves that look best at a glance, or now and then any.
+fn stray_move(engine: &mut Engine, position: &Position, board: &mut Board, rng: &mut Rng) -> Option<Point> {
+    if rng.below(4) == 0 {
+        let candidates = board.candidates();
+        return members(&candidates).nth(rng.below(candidates.count() as u32) as usize);
+    }
+    let mut limits = Limits::default();
+    (limits.depth, limits.lines) = (Some(1), 6);
+    let lines = engine.search(position, &limits, |_| ())?.lines;
+    Some(lines[rng.below(lines.len() as u32) as usize].mv)
+}
+
+/// `next` is the value of the position after the last ply, for the side to move there.
+fn with_hindsight(plies: Vec<Ply>, mut next: Option<f32>) -> Vec<Lesson> {
+    let lessons = plies.into_iter().rev().filter_map(|Ply { mut lesson, has_strayed }| {
+        next = next.filter(|_| !has_strayed).map(|value| 1.0 - value);
+        if let Some(Lesson { value, .. }) = &mut lesson {
+            let is_proven = *value == 0.0 || *value == 1.0;
+            *value += next.filter(|_| !is_proven).map_or(0.0, |later| LAMBDA * (later - *value));
+            next = Some(*value);
+        }
+        lesson
+    });
+    lessons.collect()
+}

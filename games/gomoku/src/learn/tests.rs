@@ -1,0 +1,68 @@
+//! The floating-point model: the reference of the engine's integers, and of its own gradients.
+
+use super::model::{Model, POLICY_SHARE};
+use super::selfplay::{Lesson, play};
+use super::trainer::random_weights;
+use crate::engine::duel::{Root, SearchBoard};
+use crate::engine::network::Network;
+use crate::weights::*;
+use crate::{Engine, Rule};
+use bitply_core::Rng;
+use bitply_core::simd::Isa;
+use bitply_search::{AlphaBetaConfig, Duel, PRIOR_UNIT};
+use std::sync::Arc;
+
+fn lessons(rule: Rule) -> Vec<Lesson> {
+    let mut engine = Engine::new(AlphaBetaConfig::default(), Isa::best()).unwrap();
+    (0..3).flat_map(|game| play(&mut engine, rule.usual_size(), rule, 100, Isa::best(), &mut Rng::new(game))).collect()
+}
+
+#[test]
+fn the_engines_integers_follow_the_model() {
+    for &rule in Rule::ALL {
+        let (weights, mut model) = (Weights::shipped(rule), Model::new(rule, Isa::SCALAR));
+        let network = Arc::new(Network::new(&weights, rule));
+        model.start(&weights);
+        for lesson in lessons(rule).into_iter().filter(|lesson| lesson.best.is_some()) {
+            let mut board =
+                SearchBoard::new(&Root { position: lesson.position, network: network.clone() }, Isa::best());
+            let (value, mut moves) = (board.evaluate().expectation() as f32, Vec::new());
+            board.moves(&mut moves);
+            let odds = |prior: i16| (f32::from(prior) / PRIOR_UNIT as f32).exp();
+            let share = odds(moves[0].prior) / moves.iter().map(|candidate| odds(candidate.prior)).sum::<f32>();
+            let losses = model.study(&weights, &Lesson { value, best: Some(moves[0].mv), recent: [None; 2], ..lesson });
+            assert!(
+                losses.value < 2e-3 && (losses.policy + share.max(1e-9).ln()).abs() < 0.15,
+                "{} {}",
+                losses.value,
+                losses.policy + share.ln()
+            );
+        }
+    }
+}
+
+#[test]
+fn gradients_are_the_slopes_of_the_loss() {
+    let (lessons, mut model) = (lessons(Rule::Renju), Model::new(Rule::Renju, Isa::best()));
+    let mut loss_and_gradients = |weights: &Weights| {
+        model.start(weights);
+        let losses = lessons.iter().map(|lesson| model.study(weights, lesson));
+        (losses.map(|losses| losses.value + POLICY_SHARE * losses.policy).sum::<f32>(), model.finish().to_vec())
+    };
+    let weights = random_weights(&mut Rng::new(1));
+    let (_, gradients) = loss_and_gradients(&weights);
+    for tensor in
+        [SHAPE_ROWS, PATTERN_ROWS, THRESHOLDS, HIDDEN_WEIGHTS, HIDDEN_BIASES, VALUE_WEIGHTS, POLICY_WEIGHTS, NEARNESS]
+    {
+        // Rows are rounded to 255ths, so the step is a whole number of those.
+        let (place, step) =
+            (tensor.range().max_by(|&a, &b| gradients[a].abs().total_cmp(&gradients[b].abs())).unwrap(), 2.0 / 255.0);
+        let [up, down] = [step, -step].map(|step| {
+            let mut moved = weights.clone();
+            moved.0[place] += step;
+            loss_and_gradients(&moved).0
+        });
+        let ratio = (up - down) / (2.0 * step) / gradients[place];
+        assert!((0.8..1.25).contains(&ratio), "{place}: {ratio}");
+    }
+}

@@ -1,0 +1,43 @@
+//! Gomoku, Renju and Caro: the rules, a tournament engine, a solver, records and the Piskvork protocol.
+//!
+//! A [`Position`] knows the rules. [`Engine`] plays by alpha-beta, [`Solver`] proves wins by threats, and
+//! [`Gomoku`] is the game for the shared MCTS. [`serve`] is `pbrain-bitply`.
+
+#[cfg(feature = "arena")]
+mod bench;
+mod clock;
+#[cfg(feature = "arena")]
+mod contest;
+mod engine;
+mod game;
+mod geometry;
+#[cfg(feature = "arena")]
+mod learn;
+mod notation;
+mod openings;
+#[cfg(feature = "arena")]
+mod players;
+mod protocol;
+mod record;
+pub mod reference;
+mod rules;
+mod solver;
+mod weights;
+
+pub use engine::Engine;
+pub use game::Gomoku;
+pub use geometry::{Point, Size, SizeError};
+pub use notation::read_openings;
+pub use protocol::serve;
+pub use record::Record;
+pub use rules::position::{MoveError, Position};
+pub use rules::{Colour, Foul, Outcome, Rule, UnknownRule};
+pub use solver::{Solution, Solver, Verdict};
+pub use weights::{Weights, WeightsError};
+#[cfg(feature = "arena")]
+pub use {
+    bench::ladders,
+    contest::Contest,
+    learn::{Learned, Learner},
+    players::{Advice, Line, Player},
+};

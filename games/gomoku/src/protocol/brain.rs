@@ -1,0 +1,179 @@
+//! Requests, and their replies. One that fails changes nothing.
+
+use super::stones::{Block, BlockKind, Stones};
+use super::thinker::{Channel, Thinker};
+use super::{integers, quoted, split_keyword, written};
+use crate::rules::patterns::Patterns;
+use crate::{Colour, Size};
+use bitply_core::simd::Isa;
+use bitply_search::Score;
+use std::time::Instant;
+
+const ABOUT: &str =
+    concat!("name=\"bitply\", version=\"", env!("CARGO_PKG_VERSION"), "\", author=\"the bitply developers\"");
+
+/// `None` is no reply, and an error is sent after `ERROR`.
+type Reply = Result<Option<String>, String>;
+type Handler = fn(&mut Brain, &str, &mut Channel) -> Reply;
+
+pub struct Brain {
+    thinker: Thinker,
+    /// `None` before `START`.
+    stones: Option<Stones>,
+    block: Option<Block>,
+}
+
+fn ok() -> Reply {
+    Ok(Some("OK".to_owned()))
+}
+
+fn handler(keyword: &str) -> Option<Handler> {
+    Some(match keyword {
+        "START" | "RECTSTART" => |brain, text, _| brain.start(text),
+        "RESTART" => |brain, _, _| brain.new_game(brain.stones()?.size),
+        "BEGIN" => |brain, _, channel| brain.answer(brain.stones()?, channel),
+        "TURN" => |brain, text, channel| brain.answer(brain.after(text)?, channel),
+        "PLAY" => |brain, text, _| {
+            brain.stones = Some(brain.after(text)?);
+            Ok(Some(written(brain.stones()?.read_point(text)?)))
+        },
+        "TAKEBACK" => |brain, text, _| {
+            let mut stones = brain.stones()?;
+            stones.take_back(stones.read_point(text)?)?;
+            brain.stones = Some(stones);
+            ok()
+        },
+        "BOARD" => |brain, _, _| brain.open(BlockKind::Board),
+        "YXBOARD" => |brain, _, _| brain.open(BlockKind::YixinBoard),
+        "SWAP2BOARD" => |brain, _, _| brain.open(BlockKind::Swap2),
+        "YXSHOWFORBID" => |brain, _, _| brain.forbidden(),
+        "YXHASHCLEAR" => |brain, _, _| {
+            brain.thinker.clear();
+            Ok(None)
+        },
+        "ABOUT" => |_, _, _| Ok(Some(ABOUT.to_owned())),
+        _ => return None,
+    })
+}
+
+impl Brain {
+    pub fn new(isa: Isa, seed: u64) -> Self {
+        Self { thinker: Thinker::new(isa, seed), stones: None, block: None }
+    }
+
+    /// Deals with one line, and passes each line of the reply to `say`.
+    pub fn take(&mut self, line: &str, should_stop: &(dyn Fn() -> bool + Sync), say: &mut dyn FnMut(&str)) {
+        let ((keyword, rest), channel) =
+            (split_keyword(line), &mut Channel { started: Instant::now(), should_stop, say });
+        let reply = match (keyword.as_str(), handler(&keyword), &mut self.block) {
+            ("" | "YXSTOP" | "STOP", ..) => Ok(None),
+            ("INFO", ..) => self.set(rest),
+            ("DONE", ..) => self.close(channel),
+            (_, Some(handle), block) => {
+                if block.take().is_some() {
+                    (channel.say)(&format!("ERROR {keyword} came before the board's DONE"));
+                }
+                handle(self, rest, channel)
+            }
+            (_, None, Some(block)) => {
+                block.add(line);
+                Ok(None)
+            }
+            (_, None, None) => Ok(Some(format!("UNKNOWN {}", quoted(line)))),
+        };
+        if let Some(reply) = reply.unwrap_or_else(|cause| Some(format!("ERROR {cause}"))) {
+            (channel.say)(&reply);
+        }
+    }
+
+    fn set(&mut self, text: &str) -> Reply {
+        let (key, value) = split_keyword(text);
+        self.thinker.settings.set(&key, value);
+        if key == "HASH_SIZE" {
+            // A large table is better made off the move clock. A failure is reported with the next move.
+            _ = self.thinker.engine();
+        }
+        Ok(None)
+    }
+
+    fn stones(&self) -> Result<Stones, String> {
+        self.stones.clone().ok_or_else(|| "START must come first".to_owned())
+    }
+
+    fn after(&self, point: &str) -> Result<Stones, String> {
+        let mut stones = self.stones()?;
+        stones.play(stones.read_point(point)?)?;
+        Ok(stones)
+    }
+
+    fn start(&mut self, text: &str) -> Reply {
+        let sides = integers(text).or_else(|| integers(text).map(|[side]| [side; 2]));
+        let [width, height] = sides.unwrap_or_default().map(|side| usize::try_from(side).unwrap_or(0));
+        let refusal =
+            |_| format!("a side must be from {} to {}, not {}", Size::LEAST_SIDE, Size::MOST_SIDE, quoted(text));
+        self.new_game(Size::new(width, height).map_err(refusal)?)
+    }
+
+    fn new_game(&mut self, size: Size) -> Reply {
+        Patterns::of(self.thinker.settings.rule);
+        self.stones = Some(Stones::new(size));
+        self.thinker.settings.new_game();
+        self.thinker.clear();
+        ok()
+    }
+
+    fn open(&mut self, kind: BlockKind) -> Reply {
+        self.block = Some(Block::new(kind, self.stones().map(|stones| stones.size)));
+        Ok(None)
+    }
+
+    fn close(&mut self, channel: &mut Channel) -> Reply {
+        let block = self.block.take().ok_or("DONE came without a BOARD")?;
+        match (block.kind, block.finish()?) {
+            (BlockKind::Board, stones) => self.answer(stones, channel),
+            (BlockKind::Swap2, stones) => self.swap2(stones, channel),
+            (BlockKind::YixinBoard, stones) => {
+                self.stones = Some(stones);
+                Ok(None)
+            }
+        }
+    }
+
+    fn answer(&mut self, mut stones: Stones, channel: &mut Channel) -> Reply {
+        self.thinker.settings.check()?;
+        let (point, _) = self.thinker.choose(&stones.position(self.thinker.settings.rule)?, channel)?;
+        stones.play(point)?;
+        self.finish_turn(stones, written(point), channel)
+    }
+
+    /// Opens evenly, and later takes whichever colour is ahead.
+    fn swap2(&mut self, mut stones: Stones, channel: &mut Channel) -> Reply {
+        self.thinker.settings.check()?;
+        let position = stones.position(self.thinker.settings.rule)?;
+        let points = match stones.count() {
+            0 => self.thinker.opening(&position, channel)?,
+            3 | 5 => match self.thinker.choose(&position, channel)? {
+                (point, score) if score >= Score::DRAW => vec![point],
+                _ => return self.finish_turn(stones, "SWAP".to_owned(), channel),
+            },
+            count => return Err(format!("SWAP2BOARD takes 0, 3 or 5 stones, not {count}")),
+        };
+        points.iter().try_for_each(|&point| stones.play(point))?;
+        self.finish_turn(stones, Vec::from_iter(points.into_iter().map(written)).join(" "), channel)
+    }
+
+    fn finish_turn(&mut self, stones: Stones, reply: String, channel: &Channel) -> Reply {
+        self.stones = Some(stones);
+        self.thinker.settings.spend(channel.started.elapsed());
+        Ok(Some(reply))
+    }
+
+    fn forbidden(&self) -> Reply {
+        let position = self.stones()?.position(self.thinker.settings.rule)?;
+        let fouls = position.fouls().filter(|_| position.to_move() == Colour::Black);
+        Ok(Some(format!(
+            "FORBID {}.",
+            String::from_iter(fouls.map(|(point, _)| format!("{:02}{:02}", point.x(), point.y())))
+        )))
+    }
+}

@@ -1,0 +1,128 @@
+//! What `INFO` sets.
+
+use super::quoted;
+use crate::Rule;
+use crate::clock::{limits_within, usable};
+use bitply_search::{AlphaBetaConfig, Limits};
+use std::time::Duration;
+
+const MEGABYTE: u64 = 1 << 20;
+/// What the process takes without its table, and what each thread adds.
+const BASE_MEMORY: [u64; 2] = [6 * MEGABYTE, 3 * MEGABYTE];
+/// A table takes time to make, so it is only as large as a move's time can fill.
+const TABLE_PER_SECOND: f64 = 16e6;
+const TABLE_RANGE: [u64; 2] = [2 * MEGABYTE, 256 * MEGABYTE];
+const MOST_TABLE: u64 = 16 << 30;
+const MOST_THREADS: u64 = 256;
+const UNLIMITED_TIME: i64 = i32::MAX as i64;
+
+/// Each rule's number. The first that a rule has is the one that a manager sends.
+pub const RULE_NUMBERS: [(i64, Rule); 6] = [
+    (0, Rule::Freestyle),
+    (1, Rule::Standard),
+    (4, Rule::Renju),
+    (2, Rule::Renju),
+    (9, Rule::Caro),
+    (8, Rule::CaroOverline),
+];
+
+#[derive(Default)]
+pub struct Settings {
+    pub rule: Rule,
+    /// Nothing is played under a wrong rule, so this stands until another is set.
+    bad_rule: Option<String>,
+    /// This is reported once.
+    bad_value: Option<String>,
+    turn: Option<Duration>,
+    game: Option<Duration>,
+    /// As last told, less what has been spent since.
+    left: Option<Duration>,
+    memory: Option<u64>,
+    table: Option<u64>,
+    threads: Option<u64>,
+    depth: Option<u64>,
+    nodes: Option<u64>,
+}
+
+impl Settings {
+    /// `key` is in upper case. Unknown ones are ignored.
+    pub fn set(&mut self, key: &str, text: &str) {
+        let number = text.parse::<i128>().ok().map(|number| number.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+        if key == "RULE" {
+            let rule = RULE_NUMBERS.iter().find(|rule| Some(rule.0) == number).map(|rule| rule.1);
+            self.rule = rule.unwrap_or(self.rule);
+            self.bad_rule =
+                rule.is_none().then(|| format!("rule {} is not offered; 0, 1, 2, 4, 8 and 9 are", quoted(text)));
+            return;
+        }
+        let positive = number.filter(|&number| number > 0).map(|number| number as u64);
+        let time = Duration::from_millis(positive.unwrap_or(0));
+        match (key, number) {
+            ("TIMEOUT_TURN", Some(_)) => self.turn = Some(time),
+            ("TIMEOUT_MATCH", Some(_)) => (self.game, self.left) = (Some(time), positive.map(|_| time)),
+            ("TIME_LEFT", Some(number)) => self.left = (number < UNLIMITED_TIME).then_some(time),
+            ("MAX_MEMORY", Some(_)) => self.memory = positive,
+            ("HASH_SIZE", Some(_)) => self.table = positive.map(|kilobytes| kilobytes.saturating_mul(1024)),
+            ("THREAD_NUM", Some(_)) => self.threads = positive,
+            ("MAX_DEPTH", Some(_)) => self.depth = positive,
+            ("MAX_NODE", Some(_)) => self.nodes = positive,
+            (
+                "TIMEOUT_TURN" | "TIMEOUT_MATCH" | "TIME_LEFT" | "MAX_MEMORY" | "HASH_SIZE" | "THREAD_NUM"
+                | "MAX_DEPTH" | "MAX_NODE",
+                None,
+            ) => {
+                self.bad_value = Some(format!("{} must be a whole number, not {}", key.to_lowercase(), quoted(text)));
+            }
+            _ => {}
+        }
+    }
+
+    /// Fails if a setting cannot be met.
+    pub fn check(&mut self) -> Result<(), String> {
+        let least = BASE_MEMORY[0] + BASE_MEMORY[1];
+        let too_little =
+            self.memory.filter(|&memory| memory < least).map(|_| format!("max_memory must be at least {least}"));
+        self.bad_rule.clone().or(too_little).or_else(|| self.bad_value.take()).map_or(Ok(()), Err)
+    }
+
+    pub fn new_game(&mut self) {
+        self.left = self.game.filter(|game| !game.is_zero()).or(self.left);
+    }
+
+    pub fn spend(&mut self, time: Duration) {
+        self.left = self.left.map(|left| left.saturating_sub(time));
+    }
+
+    /// Without any clock, a move takes what Gomocup's fast games allow.
+    fn turn(&self) -> Duration {
+        self.turn.unwrap_or(if self.left().is_some() { Duration::MAX } else { Duration::from_secs(5) })
+    }
+
+    /// Some managers send a `time_left` of 0 or less for a game that has no clock.
+    fn left(&self) -> Option<Duration> {
+        self.left.filter(|left| self.game != Some(Duration::ZERO) || !left.is_zero())
+    }
+
+    /// The limits of a move of which so much time has gone.
+    pub fn limits<'a>(&self, gone: Duration) -> Limits<'a> {
+        let left = self.left().map(|left| usable(usable(left)).saturating_sub(gone));
+        let mut limits = limits_within(usable(self.turn()).saturating_sub(gone), left);
+        (limits.depth, limits.nodes) = (self.depth.map(|depth| depth.min(u32::MAX.into()) as u32), self.nodes);
+        limits
+    }
+
+    /// The table and threads that suit the clocks and fit the memory.
+    pub fn config(&self) -> AlphaBetaConfig {
+        let room = self.memory.unwrap_or(u64::MAX).saturating_sub(BASE_MEMORY[0]);
+        let threads = self.threads.unwrap_or(1).min(room / 2 / BASE_MEMORY[1]).clamp(1, MOST_THREADS);
+        let game = self.game.filter(|game| !game.is_zero()).or(self.left().filter(|_| self.turn.is_none()));
+        let seconds = self.turn().min(game.map_or(Duration::MAX, |game| game / 10)).as_secs_f64();
+        // A power of two, so that the table is not made anew whenever a clock changes a little.
+        let useful = ((seconds * TABLE_PER_SECOND) as u64).clamp(TABLE_RANGE[0], TABLE_RANGE[1]).next_power_of_two();
+        let table =
+            self.table.unwrap_or(useful).min(room.saturating_sub(threads * BASE_MEMORY[1]) / 8 * 7).min(MOST_TABLE);
+        let mut config = AlphaBetaConfig::default();
+        (config.memory, config.threads) = (table.try_into().unwrap_or(usize::MAX), threads as usize);
+        config
+    }
+}

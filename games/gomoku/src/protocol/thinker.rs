@@ -1,0 +1,95 @@
+//! The engine under the protocol's settings: moves, and Swap2's choices.
+
+use super::settings::Settings;
+use crate::openings::scatter;
+use crate::{Engine, Point, Position};
+use bitply_core::Rng;
+use bitply_core::simd::Isa;
+use bitply_search::{AlphaBetaConfig, Analysis, Score};
+use std::time::{Duration, Instant};
+
+/// A search that has run this long reports every depth.
+const QUIET_TIME: Duration = Duration::from_secs(1);
+/// For Swap2, so many openings are searched, each the most even at a glance of so many others.
+const OPENING_TRIES: [u32; 2] = [12, 8];
+
+/// One request's ties to the manager.
+pub struct Channel<'a> {
+    pub started: Instant,
+    pub should_stop: &'a (dyn Fn() -> bool + Sync),
+    pub say: &'a mut dyn FnMut(&str),
+}
+
+pub struct Thinker {
+    pub settings: Settings,
+    engine: Option<(Engine, AlphaBetaConfig)>,
+    isa: Isa,
+    rng: Rng,
+}
+
+fn message(analysis: &Analysis<Point>) -> String {
+    let (score, line) = (analysis.score, analysis.lines.iter().take(1).flat_map(|best| &best.line));
+    let value = match score.plies_to_end() {
+        Some(plies) => format!("{} in {plies}", if score > Score::DRAW { "win" } else { "loss" }),
+        None => format!("value {:.2}", score.expectation()),
+    };
+    let line = String::from_iter(line.take(12).map(|point| format!(" {point}")));
+    format!("MESSAGE depth {}; {value}; nodes {}; line{line}", analysis.depth, analysis.nodes)
+}
+
+impl Thinker {
+    pub fn new(isa: Isa, seed: u64) -> Self {
+        Self { settings: Settings::default(), engine: None, isa, rng: Rng::new(seed) }
+    }
+
+    pub fn clear(&mut self) {
+        self.engine.iter_mut().for_each(|(engine, _)| engine.clear());
+    }
+
+    /// The engine, made anew if the settings ask for another table or other threads.
+    pub fn engine(&mut self) -> Result<&mut Engine, String> {
+        let config = self.settings.config();
+        // The old table goes before the new one comes, or both would count against the memory.
+        let kept = self.engine.take().filter(|engine| engine.1 == config);
+        let engine = kept.map_or_else(|| Engine::new(config, self.isa).map(|engine| (engine, config)), Ok);
+        let (engine, _) = self.engine.insert(engine.map_err(|cause| cause.to_string())?);
+        engine.prepare(self.settings.rule);
+        Ok(engine)
+    }
+
+    /// The best move and its score.
+    pub fn choose(&mut self, position: &Position, channel: &mut Channel) -> Result<(Point, Score), String> {
+        self.engine()?;
+        let mut limits = self.settings.limits(channel.started.elapsed());
+        limits.should_stop = Some(channel.should_stop);
+        let analysis = self.engine()?.search(position, &limits, |analysis| {
+            if channel.started.elapsed() > QUIET_TIME {
+                (channel.say)(&message(analysis));
+            }
+        });
+        let analysis = analysis.ok_or("the board is full")?;
+        (channel.say)(&message(&analysis));
+        Ok((analysis.best, analysis.score))
+    }
+
+    /// Three stones, as even as can be found in a move's time.
+    pub fn opening(&mut self, empty: &Position, channel: &Channel) -> Result<Vec<Point>, String> {
+        self.engine()?;
+        let (mut limits, mut rng) = (self.settings.limits(channel.started.elapsed()), self.rng.split());
+        let end = limits.time.min(limits.target).and_then(|time| Instant::now().checked_add(time));
+        (limits.time, limits.target) = (limits.time.min(limits.target).map(|time| time / (OPENING_TRIES[0] + 2)), None);
+        limits.should_stop = Some(channel.should_stop);
+        let (engine, mut best) = (self.engine()?, (i32::MAX, Vec::new()));
+        for _ in 0..OPENING_TRIES[0] {
+            let openings = (0..OPENING_TRIES[1]).map(|_| scatter(3, empty.size(), empty.rule(), &mut rng));
+            let Some((moves, position)) = openings.min_by_key(|opening| engine.imbalance(&opening.1, 1)) else { break };
+            let imbalance =
+                engine.search(&position, &limits, |_| ()).map_or(0, |analysis| analysis.score.points().abs());
+            best = best.min((imbalance, moves));
+            if end.is_some_and(|end| Instant::now() >= end) || (channel.should_stop)() {
+                break;
+            }
+        }
+        Ok(best.1)
+    }
+}

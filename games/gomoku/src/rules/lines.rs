@@ -1,0 +1,140 @@
+//! A board as its rows, columns and diagonals, one word each: all that one move can affect is in four words.
+
+use super::patterns::{Patterns, class};
+use super::window::Pattern;
+use crate::{Colour, Foul, Point, Rule, Size};
+
+/// The points to each side that can matter to a five.
+pub(crate) const REACH: u32 = 5;
+const DIAGONALS: usize = 2 * Size::MOST_SIDE - 1;
+const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+
+/// A line's word, shifted so that one point is in the middle. A point has two bits: 00 is empty, 01 black,
+/// 10 white, and 11 off the board.
+///
+/// ```text
+/// bits  21..12   11 10   9..0
+///       after    middle  before
+/// ```
+#[derive(Clone, Copy)]
+pub(crate) struct View(u64);
+
+impl View {
+    /// The bits of so many points before and after the middle.
+    #[inline(always)]
+    pub fn halves<const RADIUS: u32>(self) -> [usize; 2] {
+        let mask = (1 << (2 * RADIUS)) - 1;
+        [(self.0 >> (2 * (REACH - RADIUS)) & mask) as usize, (self.0 >> (2 * REACH + 2) & mask) as usize]
+    }
+
+    /// Whether the side has five or more in a row here, whatever the rule makes of them.
+    #[inline(always)]
+    fn has_run_of_five(self, colour: Colour) -> bool {
+        let own = (self.0 ^ self.0 >> 1) & self.0 >> colour as u32 & LOW_BITS >> (62 - 4 * REACH);
+        let pairs = own & own >> 2;
+        pairs & pairs >> 4 & own >> 8 != 0
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Lines {
+    /// By direction and line. Each starts and ends with [`REACH`] points that are off the board.
+    words: [[u64; DIAGONALS]; 4],
+    pub patterns: &'static Patterns,
+}
+
+/// A point's line in a direction, and its place in the line.
+#[inline(always)]
+fn locate(point: Point, direction: usize) -> (usize, u32) {
+    let (x, y) = (point.x(), point.y());
+    let (line, place) = [(y, x), (x, y), (x + Size::MOST_SIDE - 1 - y, x), (x + y, x)][direction];
+    (line, 2 * place as u32)
+}
+
+impl Lines {
+    pub fn new(size: Size, rule: Rule) -> Self {
+        let (width, height) = (size.width() as isize, size.height() as isize);
+        let open = |first: isize, end: isize| {
+            if first < end { !(((1 << (2 * (end - first))) - 1) << (2 * (first + REACH as isize))) } else { u64::MAX }
+        };
+        let mut words = [[0; DIAGONALS]; 4];
+        for line in 0..DIAGONALS {
+            let (number, shift) = (line as isize, line as isize + 1 - Size::MOST_SIDE as isize);
+            words[0][line] = open(0, if number < height { width } else { 0 });
+            words[1][line] = open(0, if number < width { height } else { 0 });
+            words[2][line] = open(shift.max(0), width.min(shift + height));
+            words[3][line] = open((number + 1 - height).max(0), width.min(number + 1));
+        }
+        Self { words, patterns: Patterns::of(rule) }
+    }
+
+    /// Puts a stone down, or takes it away.
+    #[inline(always)]
+    pub fn toggle(&mut self, point: Point, colour: Colour) {
+        for direction in 0..4 {
+            let (line, place) = locate(point, direction);
+            self.words[direction][line] ^= 1 << (place + 2 * REACH + colour as u32);
+        }
+    }
+
+    #[inline(always)]
+    pub fn view(&self, point: Point, direction: usize) -> View {
+        let (line, place) = locate(point, direction);
+        View(self.words[direction][line] >> place)
+    }
+
+    /// Each empty point within `RADIUS` steps: the steps to it, and the view from it.
+    #[inline(always)]
+    pub fn empty_near<const RADIUS: u32>(
+        &self,
+        point: Point,
+        direction: usize,
+    ) -> impl Iterator<Item = (i16, View)> + use<RADIUS> {
+        let (line, place) = locate(point, direction);
+        let word = self.words[direction][line];
+        let near = LOW_BITS >> (62 - 4 * RADIUS) << (place + 2 * (REACH - RADIUS));
+        let mut empty = !(word | word >> 1) & near;
+        std::iter::from_fn(move || {
+            let found = (empty != 0).then(|| empty.trailing_zeros() - 2 * REACH)?;
+            empty &= empty - 1;
+            Some(((found as i16 - place as i16) >> 1, View(word >> found)))
+        })
+    }
+
+    /// Whether the stone on this point is part of a winning line.
+    #[inline(always)]
+    pub fn wins(&self, point: Point, colour: Colour) -> bool {
+        let views = [0, 1, 2, 3].map(|direction| self.view(point, direction));
+        views.iter().fold(false, |any, view| any | view.has_run_of_five(colour))
+            && views.iter().any(|&view| self.patterns.looks(view)[colour as usize] & class::MASK == class::FIVE)
+    }
+
+    /// Why Black may not play this empty point. The lines must be Renju's, and are left as they were.
+    pub fn foul(&mut self, point: Point) -> Option<Foul> {
+        self.judge(point).err()
+    }
+
+    /// Whether a black stone there makes five, if it is allowed at all.
+    fn judge(&mut self, point: Point) -> Result<bool, Foul> {
+        let details = [0, 1, 2, 3].map(|direction| self.patterns.details(self.view(point, direction), Colour::Black));
+        let count = |pattern| details.iter().filter(|line| line.pattern == pattern).count();
+        if count(Pattern::Five) > 0 {
+            return Ok(true);
+        } else if count(Pattern::Overline) > 0 {
+            return Err(Foul::Overline);
+        } else if count(Pattern::Four) + count(Pattern::OpenFour) + 2 * count(Pattern::DoubleFour) > 1 {
+            return Err(Foul::DoubleFour);
+        } else if count(Pattern::OpenThree) < 2 {
+            return Ok(false);
+        }
+        // A three counts only if the move that makes it an open four is allowed, and is not a five.
+        self.toggle(point, Colour::Black);
+        let threes = details.iter().enumerate().filter(|&(direction, line)| {
+            line.pattern == Pattern::OpenThree
+                && line.makers.iter().any(|step| self.judge(point.along(direction, step)) == Ok(false))
+        });
+        let is_double = threes.count() > 1;
+        self.toggle(point, Colour::Black);
+        if is_double { Err(Foul::DoubleThree) } else { Ok(false) }
+    }
+}

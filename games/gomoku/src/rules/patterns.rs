@@ -1,0 +1,166 @@
+//! Every window's pattern, in tables that are made once for each rule.
+
+use super::lines::{REACH, View};
+use super::window::{Judge, Pattern, Side, Steps, Window};
+use crate::{Colour, Rule};
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+/// The evaluation tells windows apart up to this many points to each side.
+const SHAPE_RADIUS: u8 = 4;
+const SHAPE_SIDES: usize = (2 << SHAPE_RADIUS) - 1;
+/// The number of such windows, where a window and its mirror image are one.
+pub(crate) const SHAPES: usize = SHAPE_SIDES * (SHAPE_SIDES + 1) / 2;
+
+/// The patterns that tactics tell apart, in three bits.
+pub(crate) mod class {
+    pub const OPEN_TWO: u16 = 1;
+    pub const THREE: u16 = 2;
+    pub const OPEN_THREE: u16 = 3;
+    pub const FOUR: u16 = 4;
+    pub const OPEN_FOUR: u16 = 5;
+    pub const FIVE: u16 = 6;
+    pub const FOUL: u16 = 7;
+    pub const BITS: u32 = 3;
+    pub const MASK: u16 = (1 << BITS) - 1;
+}
+
+/// What the evaluation knows of a window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Feature {
+    /// Below [`SHAPES`].
+    pub shape: usize,
+    pub pattern: Pattern,
+    pub has_fouls: bool,
+}
+
+/// What is seldom needed of a window.
+#[derive(Clone, Copy)]
+pub(crate) struct Details {
+    pub pattern: Pattern,
+    /// Where an opposing stone makes the pattern a lesser one.
+    pub spoilers: Steps,
+    /// Where an open three becomes an open four.
+    pub makers: Steps,
+}
+
+/// Windows are numbered by their code, and those of a side with fouls come after all others.
+const NUMBERS: usize = 2 * Window::CODES;
+
+pub(crate) struct Patterns {
+    /// Only where a five's ends matter is a fifth point to each side looked at.
+    pub is_wide: bool,
+    /// For the bits of each half of a view, its share of Black's window number, and above that of White's.
+    halves: [[u32; 1 << (2 * REACH)]; 2],
+    /// A window's look: the number of its feature, above its [`class`].
+    looks: [u16; NUMBERS],
+    details: Vec<Details>,
+    /// Feature 0 is none: a dead window, or one with no stone.
+    pub features: Vec<Option<Feature>>,
+}
+
+impl Patterns {
+    pub fn of(rule: Rule) -> &'static Self {
+        static TABLES: [OnceLock<Box<Patterns>>; Rule::ALL.len()] = [const { OnceLock::new() }; _];
+        TABLES[rule as usize].get_or_init(|| Self::make(rule))
+    }
+
+    /// The numbers of Black's and White's windows. `RADIUS` is 5 if [`is_wide`](Self::is_wide), and else 4.
+    #[inline(always)]
+    fn numbers<const RADIUS: u32>(&self, view: View) -> [usize; 2] {
+        let [before, after] = view.halves::<RADIUS>();
+        let both = (self.halves[0][before] + self.halves[1][after]) as usize;
+        [both % NUMBERS, (both >> 16) % NUMBERS]
+    }
+
+    #[inline(always)]
+    fn any_numbers(&self, view: View) -> [usize; 2] {
+        if self.is_wide { self.numbers::<5>(view) } else { self.numbers::<4>(view) }
+    }
+
+    /// Black's and White's looks, for a caller that has branched on [`is_wide`](Self::is_wide).
+    #[inline(always)]
+    pub fn looks_within<const RADIUS: u32>(&self, view: View) -> [u16; 2] {
+        let [black, white] = self.numbers::<RADIUS>(view);
+        [self.looks[black], self.looks[white]]
+    }
+
+    #[inline(always)]
+    pub fn looks(&self, view: View) -> [u16; 2] {
+        self.any_numbers(view).map(|number| self.looks[number])
+    }
+
+    #[inline(always)]
+    pub fn details(&self, view: View, colour: Colour) -> Details {
+        self.details[self.any_numbers(view)[colour as usize]]
+    }
+
+    fn make(rule: Rule) -> Box<Self> {
+        let radius = if rule == Rule::Freestyle { 4 } else { 5 };
+        let mut tables = Box::new(Self {
+            is_wide: radius == 5,
+            halves: [[0; _]; 2],
+            looks: [0; _],
+            details: vec![
+                Details { pattern: Pattern::Dead, spoilers: Steps::default(), makers: Steps::default() };
+                NUMBERS
+            ],
+            features: vec![None],
+        });
+        let first_number = |colour| Window::CODES * usize::from(rule.has_fouls(colour));
+        for bits in 0..1 << (2 * radius) {
+            for colour in Colour::BOTH {
+                let code = |is_before| side_of(bits, is_before, radius, colour, rule).code();
+                let place = 16 * colour as usize;
+                tables.halves[0][bits] |= ((first_number(colour) + code(true) * Side::CODES) << place) as u32;
+                tables.halves[1][bits] |= (code(false) << place) as u32;
+            }
+        }
+        let mut feature_numbers = HashMap::from([(None, 0)]);
+        for colour in Colour::BOTH.into_iter().filter(|&colour| colour == Colour::White || rule.has_fouls(colour)) {
+            let (mut judge, sides) = (Judge::new(rule, colour), Side::all(radius, rule));
+            for window in sides.clone().flat_map(|before| sides.clone().map(move |after| Window([before, after]))) {
+                let (pattern, number) = (judge.pattern(window), first_number(colour) + window.code());
+                let feature = feature_of(window, pattern, rule.has_fouls(colour));
+                let feature_number = *feature_numbers.entry(feature).or_insert_with(|| {
+                    tables.features.push(feature);
+                    tables.features.len() as u16 - 1
+                });
+                tables.looks[number] = feature_number << class::BITS | class_of(pattern);
+                let (spoilers, makers) = (judge.spoilers(window), judge.makers(window, Pattern::OpenFour));
+                tables.details[number] = Details { pattern, spoilers, makers };
+            }
+        }
+        tables
+    }
+}
+
+/// Reads half of a view. In the half before the middle, the nearest point has the highest bits.
+fn side_of(bits: usize, is_before: bool, radius: u8, colour: Colour, rule: Rule) -> Side {
+    let mut side = Side { length: 0, stones: 0, is_closed: false };
+    while side.length < radius {
+        let place = if is_before { radius - 1 - side.length } else { side.length };
+        match bits >> (2 * place) & 3 {
+            0 => {}
+            own if own == 1 << colour as usize => side.stones |= 1 << side.length,
+            other => return Side { is_closed: other != 3 && rule.closed_five_fails(), ..side },
+        }
+        side.length += 1;
+    }
+    side
+}
+
+fn class_of(pattern: Pattern) -> u16 {
+    (pattern as u16).saturating_sub(Pattern::Two as u16).min(class::FOUL)
+}
+
+fn feature_of(window: Window, pattern: Pattern, has_fouls: bool) -> Option<Feature> {
+    let sides = window.0.map(|side| side.cut(SHAPE_RADIUS, false));
+    let [a, b] = sides.map(|side| side.code() - 1);
+    let shape = a.max(b) * (a.max(b) + 1) / 2 + a.min(b);
+    (pattern != Pattern::Dead && sides.iter().any(|side| side.stones != 0)).then_some(Feature {
+        shape,
+        pattern,
+        has_fouls,
+    })
+}

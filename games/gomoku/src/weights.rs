@@ -1,0 +1,150 @@
+//! The evaluation's weights as they are learned and stored. `docs/gomoku.md` describes the model and the file.
+
+use crate::Rule;
+use crate::rules::patterns::{Feature, SHAPES};
+use crate::rules::window::Pattern;
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use std::collections::HashMap;
+use std::ops::Range;
+
+const FORMAT: &str = "bitply-gomoku-patterns";
+const VERSION: &str = "1";
+
+/// The numbers that describe a point to one side.
+pub(crate) const CHANNELS: usize = 32;
+/// Those of both sides.
+pub(crate) const LANES: usize = 2 * CHANNELS;
+pub(crate) const HIDDEN: usize = 32;
+/// A recent move affects the priors of the points that are fewer steps away than this.
+pub(crate) const NEARBY: usize = 6;
+/// The sums over all points are multiplied by this on their way into the hidden layer.
+pub(crate) const SUM_SCALE: f32 = 0.25;
+/// No weight is further from zero, so that each fits its integer.
+pub(crate) const LARGEST: f32 = 8.0;
+
+/// A named part of the weights.
+#[derive(Clone, Copy)]
+pub(crate) struct Tensor {
+    name: &'static str,
+    shape: &'static [usize],
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Tensor {
+    const fn new(start: usize, name: &'static str, shape: &'static [usize]) -> Self {
+        let (mut length, mut axis) = (1, 0);
+        while axis < shape.len() {
+            length *= shape[axis];
+            axis += 1;
+        }
+        Self { name, shape, start, end: start + length }
+    }
+
+    pub const fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+pub(crate) const SHAPE_ROWS: Tensor = Tensor::new(0, "shapes", &[SHAPES, LANES]);
+/// By whether the side has fouls, whether the line is diagonal, and pattern.
+pub(crate) const PATTERN_ROWS: Tensor = Tensor::new(SHAPE_ROWS.end, "patterns", &[2, 2, Pattern::COUNT, LANES]);
+/// Never negative, so that a point with no stone in sight adds nothing, and one model fits every size.
+pub(crate) const THRESHOLDS: Tensor = Tensor::new(PATTERN_ROWS.end, "thresholds", &[CHANNELS]);
+pub(crate) const HIDDEN_WEIGHTS: Tensor = Tensor::new(THRESHOLDS.end, "hidden.weight", &[LANES, HIDDEN]);
+/// By the colour to move.
+pub(crate) const HIDDEN_BIASES: Tensor = Tensor::new(HIDDEN_WEIGHTS.end, "hidden.bias", &[2, HIDDEN]);
+pub(crate) const VALUE_WEIGHTS: Tensor = Tensor::new(HIDDEN_BIASES.end, "value.weight", &[HIDDEN]);
+pub(crate) const POLICY_WEIGHTS: Tensor = Tensor::new(VALUE_WEIGHTS.end, "policy.weight", &[CHANNELS]);
+/// For the last move and the one before, by the greater and the lesser distance along the axes.
+pub(crate) const NEARNESS: Tensor = Tensor::new(POLICY_WEIGHTS.end, "policy.nearness", &[2, NEARBY, NEARBY]);
+pub(crate) const COUNT: usize = NEARNESS.end;
+
+const TENSORS: [Tensor; 8] =
+    [SHAPE_ROWS, PATTERN_ROWS, THRESHOLDS, HIDDEN_WEIGHTS, HIDDEN_BIASES, VALUE_WEIGHTS, POLICY_WEIGHTS, NEARNESS];
+
+/// Where the two rows start whose sum stands for a feature.
+pub(crate) fn row_starts(feature: Feature, is_diagonal: bool) -> [usize; 2] {
+    let kind = 2 * usize::from(feature.has_fouls) + usize::from(is_diagonal);
+    [
+        SHAPE_ROWS.start + LANES * feature.shape,
+        PATTERN_ROWS.start + LANES * (kind * Pattern::COUNT + feature.pattern as usize),
+    ]
+}
+
+/// Where the weight is of a point this far from the last move (`age` 0) or the one before (1).
+pub(crate) fn nearness_place(age: usize, dx: usize, dy: usize) -> Option<usize> {
+    (dx.max(dy) < NEARBY).then(|| NEARNESS.start + (age * NEARBY + dx.max(dy)) * NEARBY + dx.min(dy))
+}
+
+/// What the engine has learned. Any weights play under any rule and on any board, best under the rule that taught them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Weights(pub(crate) Vec<f32>);
+
+/// Why bytes are not [`Weights`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct WeightsError(String);
+
+impl Weights {
+    /// No file of weights is longer.
+    pub const MOST_BYTES: u64 = 1_000_000;
+
+    /// The weights that come with bitply.
+    pub fn shipped(rule: Rule) -> Self {
+        let bytes: &[u8] = match rule {
+            Rule::Freestyle => include_bytes!("../weights/freestyle.safetensors"),
+            Rule::Standard => include_bytes!("../weights/standard.safetensors"),
+            Rule::Renju => include_bytes!("../weights/renju.safetensors"),
+            Rule::Caro | Rule::CaroOverline => include_bytes!("../weights/caro.safetensors"),
+        };
+        Self::from_bytes(bytes).expect("the shipped weights are tested")
+    }
+
+    /// Reads a safetensors file that [`to_bytes`](Self::to_bytes) made.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
+        let damaged = |cause| WeightsError(format!("this is not a whole safetensors file: {cause}"));
+        let (_, header) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
+        let label = |key: &str| Some(header.metadata().as_ref()?.get(key)?.as_str());
+        if label("format") != Some(FORMAT) {
+            return Err(WeightsError(format!("these are not Gomoku weights: their format is not {FORMAT}")));
+        } else if label("version") != Some(VERSION) {
+            let found = label("version").unwrap_or("");
+            return Err(WeightsError(format!("the weights' version is {found:?}, but this bitply reads {VERSION}")));
+        }
+        let (file, mut values) = (SafeTensors::deserialize(bytes).map_err(damaged)?, Vec::with_capacity(COUNT));
+        for Tensor { name, shape, start, .. } in TENSORS {
+            let tensor =
+                file.tensor(name).ok().filter(|tensor| tensor.dtype() == Dtype::F32 && tensor.shape() == shape);
+            let tensor =
+                tensor.ok_or_else(|| WeightsError(format!("there must be an F32 tensor {name} of shape {shape:?}")))?;
+            values.extend(tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)));
+            let least = if start == THRESHOLDS.start { 0.0 } else { -LARGEST };
+            if let Some(value) = values[start..].iter().find(|value| !(least..=LARGEST).contains(value)) {
+                return Err(WeightsError(format!("{name} holds {value}, which is not from {least} to {LARGEST}")));
+            }
+        }
+        Ok(Self(values))
+    }
+
+    /// The weights as a safetensors file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let bytes = Vec::from_iter(self.0.iter().flat_map(|value| value.to_le_bytes()));
+        let views = TENSORS.map(|Tensor { name, shape, start, end }| {
+            (
+                name,
+                TensorView::new(Dtype::F32, shape.to_vec(), &bytes[4 * start..4 * end]).expect("the shape is its own"),
+            )
+        });
+        let labels =
+            HashMap::from([("format", FORMAT), ("version", VERSION)].map(|(key, text)| (key.into(), text.into())));
+        safetensors::serialize(views, Some(labels)).expect("the tensors are well formed")
+    }
+
+    /// The sum of a feature's two rows: its own side's channels, then the other side's.
+    pub(crate) fn row(&self, feature: Option<Feature>, is_diagonal: bool) -> [f32; LANES] {
+        let Some([shape, pattern]) = feature.map(|feature| row_starts(feature, is_diagonal)) else { return [0.0; _] };
+        std::array::from_fn(|lane| self.0[shape + lane] + self.0[pattern + lane])
+    }
+}

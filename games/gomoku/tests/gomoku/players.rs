@@ -1,0 +1,86 @@
+use crate::*;
+use bitply_arena::matches::Match;
+use bitply_core::simd::Isa;
+use bitply_gomoku::{Contest, Engine, Gomoku, Learner, Player};
+use bitply_search::{AlphaBetaConfig, Budget, Limits, Mcts, MctsConfig, NoEvaluator};
+
+fn player(text: &str) -> Player {
+    Player::new(&text.parse().unwrap(), Isa::best()).unwrap()
+}
+
+#[test]
+fn every_player_makes_allowed_moves_to_the_end() {
+    let rng = &mut Rng::new(5);
+    for name in
+        ["alphabeta:nodes=200,memory=0.1", "alphabeta:depth=2,threads=2,memory=0.1", "mcts:sims=20,memory=1", "random"]
+    {
+        let mut player = player(name);
+        for round in 0..25 {
+            let mut position = sprinkled(Size::new(5 + round % 4, 9).unwrap(), Rule::ALL[round % 5], [0.2, 0.15], rng);
+            while let Some(advice) = player.advise(&position, 2, rng) {
+                assert!(position.moves().any(|point| point == advice.best), "{name} {position:?}");
+                advice.lines.iter().for_each(|line| _ = winner_after(position, &line.moves));
+                position = position.play(advice.best).unwrap();
+            }
+            assert!(position.outcome().is_some());
+        }
+    }
+}
+
+#[test]
+fn both_searches_win_and_block() {
+    for name in ["alphabeta:depth=1", "mcts:sims=30000"] {
+        let best = |moves| {
+            player(name)
+                .advise(&Position::from_pos(moves, size(9), Rule::Freestyle).unwrap(), 1, &mut Rng::new(1))
+                .unwrap()
+                .best
+        };
+        assert_eq!([best("b2a2c2a9d2c9e2i9"), best("b2a2c2a9d2c9e2")], ["f2".parse().unwrap(); 2], "{name}");
+    }
+}
+
+#[test]
+fn alphabeta_beats_mcts_which_beats_random() {
+    for (a, b) in [("alphabeta:nodes=300", "mcts:sims=500"), ("mcts:sims=1000", "random")] {
+        let mut contest = Contest::new(size(9), Rule::Freestyle);
+        contest.openings = vec![Point::list("c3").unwrap()];
+        let score = Match::new(a.parse().unwrap(), b.parse().unwrap(), 10).play(&contest, &()).unwrap();
+        assert_eq!(score.tally(), [10, 0, 0], "{a}");
+    }
+}
+
+#[test]
+fn searches_allocate_nothing() {
+    for rule in [Rule::Freestyle, Rule::Renju] {
+        let position = pos("h8i9g10j7e5", rule);
+        let mut mcts = Mcts::new(Gomoku::new(Isa::best()), NoEvaluator, MctsConfig::default()).unwrap();
+        let (mut engine, mut limits) =
+            (Engine::new(AlphaBetaConfig::default(), Isa::best()).unwrap(), Limits::default());
+        engine.prepare(rule);
+        limits.nodes = Some(20_000);
+        let allocations = allocation_counter::measure(|| {
+            assert_eq!(mcts.search(&position, Budget::count(1_000), &mut Rng::new(1)).unwrap().nodes, 1_000);
+            assert_eq!(engine.search(&position, &limits, |_| ()).unwrap().nodes, 20_000);
+        });
+        assert_eq!(allocations.count_total, 0);
+    }
+}
+
+#[test]
+fn learning_repeats_exactly_and_lowers_the_losses() {
+    let learn = |games, threads, isa| {
+        let mut learner = Learner::new(Rule::Renju, games);
+        (learner.size, learner.nodes, learner.threads, learner.isa) = (size(9), 30, threads, isa);
+        let mut losses = Vec::new();
+        let learned = learner.learn(&(), |learned| {
+            losses.push(learned.policy_loss);
+            Ok(())
+        });
+        (learned.unwrap(), losses)
+    };
+    let (first, _) = learn(8, 1, Isa::SCALAR);
+    assert!(first.games == 8 && Isa::available().all(|isa| learn(8, 3, isa).0.weights == first.weights));
+    let (_, losses) = learn(320, 2, Isa::best());
+    assert!(losses[losses.len() - 1] < losses[1] - 0.1, "{losses:?}");
+}

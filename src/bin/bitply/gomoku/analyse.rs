@@ -1,0 +1,136 @@
+//! `gomoku analyze`, `solve` and `forbidden`.
+
+use super::names;
+use super::position::PositionArgs;
+use crate::Status;
+use crate::options::{self, Options};
+use crate::output::{grouped, print};
+use anyhow::ensure;
+use bitply::core::Rng;
+use bitply::gomoku::{Line, Outcome, Player, Position, Rule, Solver, Verdict};
+use serde_json::{Value, json};
+use std::time::{Duration, Instant};
+
+#[derive(clap::Args)]
+pub struct AnalyseArgs {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// alphabeta, mcts or random, with any keys, as in alphabeta:ms=500
+    #[arg(long, short, value_name = "PLAYER", default_value = "alphabeta")]
+    player: String,
+    /// How many of the best moves to value. They share the player's time
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=484))]
+    lines: u16,
+}
+
+#[derive(clap::Args)]
+pub struct SolveArgs {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Give up after this long
+    #[arg(long, value_name = "S", default_value = "10", value_parser = options::seconds)]
+    seconds: Duration,
+    /// Look only for a win by continuous fours
+    #[arg(long)]
+    fours: bool,
+}
+
+fn line_json(line: &Line) -> Value {
+    json!({ "move": line.moves[0].to_string(), "value": line.value, "plies_to_end": line.plies_to_end, "line": names(&line.moves) })
+}
+
+fn line_text(line: &Line) -> String {
+    let value = match line.plies_to_end {
+        Some(plies) => format!("{} in {plies}", if line.value > 0.5 { "wins" } else { "loses" }),
+        None => format!("{:.3}", line.value),
+    };
+    format!("{:4} {value:>11}  {}", line.moves[0], names(&line.moves).join(" "))
+}
+
+fn over(position: &Position, outcome: Outcome, options: &Options) -> anyhow::Result<Status> {
+    if options.json {
+        let (winner, own) = (outcome.winner(), position.to_move());
+        let value = winner.map_or(0.5, |winner| f64::from(winner == own));
+        let (outcome, winner) = (outcome.to_string(), winner.map(|colour| colour.name()));
+        print(
+            json!({ "move": null, "value": value, "nodes": 0, "to_move": own.name(), "outcome": outcome, "winner": winner }),
+        )?;
+    } else {
+        print(format!("{position}\n\nThe game is over: {outcome}."))?;
+    }
+    Ok(Status::No)
+}
+
+impl AnalyseArgs {
+    pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
+        let position = self.position.read(Rule::default())?;
+        let (mut player, started) = (Player::new(&self.player.parse()?, options.simd)?, Instant::now());
+        let Some(advice) = player.advise(&position, self.lines.into(), &mut Rng::new(options.seed)) else {
+            return over(&position, position.outcome().unwrap_or(Outcome::Full), options);
+        };
+        let (seconds, own) = (started.elapsed().as_secs_f64(), position.to_move());
+        if options.json {
+            let mut object = line_json(&advice.lines[0]);
+            (object["nodes"], object["depth"], object["seconds"]) =
+                (json!(advice.nodes), json!(advice.depth), json!(seconds));
+            (object["to_move"], object["lines"]) = (json!(own.name()), advice.lines.iter().map(line_json).collect());
+            print(object)?;
+        } else {
+            let (lines, nodes) =
+                (Vec::from_iter(advice.lines.iter().map(line_text)).join("\n"), grouped(advice.nodes as f64, 0));
+            print(format!("{position}\n\nmove       value  line\n{lines}\n"))?;
+            print(format!(
+                "The best move for {own} is {}: depth {}, {nodes} nodes, {seconds:.2} s.",
+                advice.best, advice.depth
+            ))?;
+        }
+        Ok(Status::Done)
+    }
+}
+
+impl SolveArgs {
+    pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
+        let (position, mut solver, started) = (self.position.read(Rule::default())?, Solver::default(), Instant::now());
+        (solver.time, solver.fours_only, solver.isa) = (Some(self.seconds), self.fours, options.simd);
+        let (solution, own) = (solver.solve(&position), position.to_move());
+        let means = if self.fours { "fours" } else { "threats" };
+        let (status, name, line, text) = match (&solution.verdict, position.outcome()) {
+            (_, Some(outcome)) => (Status::No, "none", vec![], format!("The game is over: {outcome}.")),
+            (Verdict::Win(line), _) => {
+                (Status::Done, "win", names(line), format!("A win for {own}: {}", names(line).join(" ")))
+            }
+            (Verdict::None, _) => (Status::No, "none", vec![], format!("There is no win by {means} for {own}.")),
+            (Verdict::Limit, _) => (
+                Status::Limit,
+                "limit",
+                vec![],
+                "The limit of time or memory ran out before the answer was known.".to_owned(),
+            ),
+        };
+        if options.json {
+            let seconds = started.elapsed().as_secs_f64();
+            print(
+                json!({ "status": name, "line": line, "to_move": own.name(), "nodes": solution.nodes, "seconds": seconds }),
+            )?;
+        } else {
+            print(format!("{position}\n\n{text}"))?;
+        }
+        Ok(status)
+    }
+}
+
+pub fn forbidden(args: &PositionArgs, options: &Options) -> anyhow::Result<Status> {
+    let position = args.read(Rule::Renju)?;
+    ensure!(position.rule() == Rule::Renju, "only renju has forbidden points");
+    if options.json {
+        let fouls = position.fouls().map(|(point, foul)| json!({ "point": point.to_string(), "reason": foul.name() }));
+        print(json!({ "forbidden": Vec::from_iter(fouls) }))?;
+    } else {
+        let fouls = Vec::from_iter(position.fouls().map(|(point, foul)| format!("{point:4} {foul}")));
+        print(format!(
+            "{position}\n\n{}",
+            if fouls.is_empty() { "No point is forbidden.".to_owned() } else { fouls.join("\n") }
+        ))?;
+    }
+    Ok(Status::Done)
+}

@@ -1,0 +1,102 @@
+//! `bitply gomoku`.
+
+mod analyse;
+mod learn;
+mod position;
+
+use crate::options::{self, Options};
+use crate::output::print;
+use crate::{Status, input};
+use anyhow::Context;
+use bitply::arena::matches::MatchGame;
+use bitply::gomoku::{Contest, Point, Rule, Size, read_openings};
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    /// Show the best moves, their values and their lines. Exits 1 if the game is over
+    #[command(alias = "analyse")]
+    Analyze(analyse::AnalyseArgs),
+    /// Find a forced win for the side to move. Exits 1 if there is none by threats, and 3 if time runs out
+    Solve(analyse::SolveArgs),
+    /// List Black's forbidden points in Renju, with the reason for each
+    Forbidden(position::PositionArgs),
+    /// Learn the engine's weights from its games against itself
+    Learn(learn::Args),
+    /// Print the balanced openings that a match with this seed plays
+    Openings {
+        /// How many
+        #[arg(long, short = 'n', value_name = "N", default_value = "10", value_parser = options::count)]
+        count: u64,
+        #[command(flatten)]
+        board: BoardArgs,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct BoardArgs {
+    /// freestyle, standard, renju, caro or caro-overline [default: freestyle]
+    #[arg(long, short, value_name = "RULE")]
+    rule: Option<Rule>,
+    /// The board, as in 15 or 15x20 [default: 20 for freestyle, else 15]
+    #[arg(long, short, value_name = "N")]
+    size: Option<Size>,
+}
+
+impl BoardArgs {
+    fn size_and_rule(&self, default_rule: Rule) -> (Size, Rule) {
+        let rule = self.rule.unwrap_or(default_rule);
+        (self.size.unwrap_or(rule.usual_size()), rule)
+    }
+
+    fn contest(&self, options: &Options) -> Contest {
+        let (size, rule) = self.size_and_rule(Rule::default());
+        let mut contest = Contest::new(size, rule);
+        contest.isa = options.simd;
+        contest
+    }
+}
+
+#[derive(clap::Args)]
+pub struct MatchArgs {
+    #[command(flatten)]
+    board: BoardArgs,
+    /// Openings, one a line, in pos notation or as Gomocup's offsets [default: balanced ones, made from the seed]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+}
+
+impl MatchArgs {
+    pub fn contest(&self, options: &Options) -> anyhow::Result<Contest> {
+        let mut contest = self.board.contest(options);
+        if let Some(path) = &self.openings {
+            let openings = read_openings(&input::read_text(path)?, contest.size, contest.rule);
+            contest.openings = openings.with_context(|| input::name(path))?;
+        }
+        Ok(contest)
+    }
+}
+
+fn names(points: &[Point]) -> Vec<String> {
+    points.iter().map(Point::to_string).collect()
+}
+
+impl Verb {
+    pub fn run(self, options: &Options) -> anyhow::Result<Status> {
+        match self {
+            Self::Analyze(args) => args.run(options),
+            Self::Solve(args) => args.run(options),
+            Self::Forbidden(args) => analyse::forbidden(&args, options),
+            Self::Learn(args) => args.run(options),
+            Self::Openings { count, board } => {
+                let contest = board.contest(options);
+                for number in (0..count).take_while(|_| !crate::output::is_closed()) {
+                    let moves = names(&contest.opening(options.seed, number));
+                    if options.json { print(json!({ "opening": moves })) } else { print(moves.concat()) }?;
+                }
+                Ok(Status::Done)
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! `bitply match`.
+
+use crate::options::{self, Options};
+use crate::output::{interval, print, row, table};
+use crate::progress::{self, Progress};
+use crate::{Status, input};
+use anyhow::ensure;
+use bitply::arena::matches::{Hypothesis, Match, MatchGame, Played, Score, Sprt};
+use serde_json::{Value, json};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// The faults that are told in full. The result file has them all.
+const FAULTS_SHOWN: usize = 10;
+
+#[derive(clap::Subcommand)]
+pub enum Game {
+    /// A match of Gomoku, Renju or Caro
+    Gomoku {
+        #[command(flatten)]
+        args: Args,
+        #[command(flatten)]
+        game: crate::gomoku::MatchArgs,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The side whose result is told: a player such as alphabeta:nodes=10000, or engine:path=PROGRAM
+    a: String,
+    /// Its opponent
+    b: String,
+    /// How many games. Each opening is played twice [default: 100, or at most 100,000 with --sprt]
+    #[arg(long, short, value_name = "N", value_parser = options::count, allow_negative_numbers = true)]
+    games: Option<u64>,
+    /// Stop when it is known whether A leads by ELO0 or by ELO1. Exits 3 if the games run out first
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// The time for a move, for engines and for players with no limit of their own
+    #[arg(long, value_name = "MS", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=3_600_000))]
+    ms: u32,
+    /// Each side's time for a whole game [default: no limit]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..=86_400_000))]
+    game_ms: Option<u32>,
+    /// How far an engine may overrun its time before it loses
+    #[arg(long, value_name = "MS", default_value_t = 1000)]
+    margin: u32,
+    /// Append a line for each finished game. The same command resumes the file
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Write each game's record into this folder [default: FILE.records, with --out]
+    #[arg(long, value_name = "FOLDER")]
+    records: Option<PathBuf>,
+}
+
+impl Game {
+    pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
+        match self {
+            Self::Gomoku { args, game } => args.run(&game.contest(options)?, options),
+        }
+    }
+}
+
+fn faults(score: &Score) -> impl Iterator<Item = &Played> {
+    score.games().filter(|played| played.fault.is_some())
+}
+
+fn longest_ms(score: &Score, side: usize) -> u64 {
+    score.games().filter_map(|played| played.longest_ms.get(side).copied()).max().unwrap_or(0)
+}
+
+impl Args {
+    fn run(&self, game: &impl MatchGame, options: &Options) -> anyhow::Result<Status> {
+        ensure!(!self.out.as_deref().is_some_and(input::is_stdin), "--out needs a file to resume from");
+        let games = self.games.unwrap_or(if self.sprt.is_some() { 100_000 } else { 100 });
+        let (mut settings, time) =
+            (Match::new(self.a.parse()?, self.b.parse()?, games), |ms: u32| Duration::from_millis(ms.into()));
+        (settings.turn_time, settings.game_time, settings.margin) =
+            (time(self.ms), self.game_ms.map(time), time(self.margin));
+        (settings.sprt, settings.seed, settings.threads) = (self.sprt, options.seed, options.threads());
+        settings.records = self.records.clone().or_else(|| Some(self.out.as_ref()?.with_added_extension("records")));
+        settings.out = self.out.clone();
+        let score = settings.play(game, &Progress::start("games")?)?;
+        if options.json { print(self.json(&score)) } else { print(self.text(&score, &game.conditions())) }?;
+        let is_undecided = self.sprt.is_some() && score.verdict().is_none() && score.is_complete();
+        Ok(if is_undecided { Status::Limit } else { progress::status(score.is_complete()) })
+    }
+
+    fn json(&self, score: &Score) -> Value {
+        let ([wins, draws, losses], pairs) = (score.tally(), score.pentanomial());
+        let faults = faults(score).map(|played| {
+            let side = if played.winner == Some(0) { "b" } else { "a" };
+            json!({ "game": played.game, "side": side, "fault": played.fault, "reason": played.reason })
+        });
+        let sprt = self.sprt.map(|sprt| {
+            let ([elo0, elo1], accepted) = (sprt.elos(), score.verdict().map(|verdict| format!("{verdict:?}")));
+            json!({ "elo0": elo0, "elo1": elo1, "llr": sprt.llr(&pairs), "bound": sprt.bound(), "accepted": accepted })
+        });
+        json!({
+            "a": self.a, "b": self.b, "games": wins + draws + losses, "wins": wins, "draws": draws, "losses": losses,
+            "score": pairs.score(), "elo": pairs.elo(), "elo_interval": pairs.interval(), "pentanomial": pairs.0,
+            "sprt": sprt, "longest_ms": [longest_ms(score, 0), longest_ms(score, 1)], "faults": Vec::from_iter(faults),
+        })
+    }
+
+    fn text(&self, score: &Score, conditions: &str) -> String {
+        let ([wins, draws, losses], pairs) = (score.tally(), score.pentanomial());
+        let side = |side: usize, name: &String, [wins, losses]: [u64; 2]| {
+            let at_fault = faults(score).filter(|played| played.winner != Some(side)).count();
+            row![name, wins, draws, losses, at_fault, format!("{} ms", longest_ms(score, side))]
+        };
+        let head = row![conditions, "wins", "draws", "losses", "faults", "longest move"];
+        let mut lines =
+            vec![table(&[head, side(0, &self.a, [wins, losses]), side(1, &self.b, [losses, wins])]), String::new()];
+        if let Some((share, elo)) = pairs.score().zip(pairs.elo()) {
+            let ends = interval(pairs.interval(), 0).replace("inf", "infinity");
+            lines.push(format!("{} scores {:.1}%: {elo:+.0} Elo, 95% interval {ends}", self.a, 100.0 * share));
+            lines.push(format!(
+                "openings in which it scored 0, 0.5, 1, 1.5 and 2: {}",
+                pairs.0.map(|count| count.to_string()).join(", ")
+            ));
+        }
+        if let Some(sprt) = self.sprt {
+            let [elo0, elo1] = sprt.elos();
+            let verdict = match score.verdict() {
+                Some(Hypothesis::H0) => format!("H0 accepted, a lead of {elo0} rather than {elo1}"),
+                Some(Hypothesis::H1) => format!("H1 accepted, a lead of {elo1} rather than {elo0}"),
+                None => "no answer yet".to_owned(),
+            };
+            lines.push(format!(
+                "SPRT: {verdict}; log-likelihood ratio {:.2}, bounds ±{:.2}",
+                sprt.llr(&pairs),
+                sprt.bound()
+            ));
+        }
+        lines.extend(faults(score).take(FAULTS_SHOWN).map(|played| format!("game {}: {}", played.game, played.reason)));
+        lines.extend(faults(score).count().checked_sub(FAULTS_SHOWN + 1).map(|more| format!("and {} more", more + 1)));
+        lines.join("\n").trim_end().to_owned()
+    }
+}

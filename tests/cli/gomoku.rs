@@ -1,0 +1,48 @@
+use crate::*;
+use serde_json::json;
+
+#[test]
+fn analyze_reads_moves_and_records() {
+    let found =
+        &objects("gomoku analyze h8h7i7g9h6g5g7i6g8f8f6e5f5j10i10i11k9h10j12l10 --size 15 -p alphabeta:nodes=5000", 0)
+            [0];
+    assert!(found["move"] == "e7" && found["value"].is_f64() && found["nodes"].is_u64());
+    let folder = folder(&[(
+        "game.psq",
+        "Piskvorky 9x9, 11:11, 0\r\n1,1,0\r\n1,2,0\r\n2,1,0\r\n2,2,0\r\n3,1,0\r\n3,2,0\r\n4,1,0\r\n4,2,0\r\n5,1,0\r\n",
+    )]);
+    let run = |arguments| finish(start(folder.path(), arguments));
+    let (code, stdout, _) = run("gomoku analyze game.psq --json");
+    assert_eq!((code, values(&stdout, "winner")), (1, json!(["black"])));
+    assert_eq!(values(&run("gomoku analyze game.psq --moves 8 --json").1, "move"), json!(["e1"]));
+    assert!(run("gomoku analyze game.psq --size 15").2.contains("is a game on 9x9"));
+    assert!(run("gomoku analyze other.psq").2.contains("cannot read other.psq"));
+    assert!(run("gomoku analyze h8h9h8").2.contains("move 3: h8 is already taken"));
+    assert!(run("gomoku analyze h8 -p alphabeta:weights=game.psq").2.contains("not a whole safetensors file"));
+}
+
+#[test]
+fn solve_has_a_status_for_each_answer() {
+    let won = &objects("gomoku solve --black h8i8j9j10 --rule standard", 0)[0];
+    assert!(won["status"] == "win" && won["line"].as_array().unwrap().len() >= 5);
+    assert_eq!(objects("gomoku solve --black h8i8j9j10 --fours", 1)[0]["status"], "none");
+    assert_eq!(objects("gomoku solve h8h9i8i9 --seconds 0.000000001", 3)[0]["status"], "limit");
+}
+
+#[test]
+fn forbidden_gives_the_reasons() {
+    let found = objects("gomoku forbidden --black g8i8h7h9,a1b1c1e1f1", 0);
+    let expected = json!([{ "point": "d1", "reason": "overline" }, { "point": "h8", "reason": "double three" }]);
+    assert_eq!(found[0]["forbidden"], expected);
+}
+
+#[test]
+fn learned_weights_play_and_are_not_replaced_by_mistake() {
+    let folder = folder(&[]);
+    let run = |arguments| finish(start(folder.path(), arguments));
+    let learn = "gomoku learn --games 2 --nodes 50 --from renju --out mine.safetensors";
+    assert_eq!(
+        [run(learn).0, run(learn).0, run("gomoku analyze h8 -p alphabeta:weights=mine.safetensors,depth=2").0],
+        [0, 2, 0]
+    );
+}
