@@ -6,7 +6,6 @@ use crate::rules::window::Pattern;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use std::collections::HashMap;
-use std::ops::Range;
 
 const FORMAT: &str = "bitply-gomoku-patterns";
 const VERSION: &str = "1";
@@ -42,7 +41,8 @@ impl Tensor {
         Self { name, shape, start, end: start + length }
     }
 
-    pub const fn range(self) -> Range<usize> {
+    #[cfg(feature = "arena")]
+    pub const fn range(self) -> std::ops::Range<usize> {
         self.start..self.end
     }
 }

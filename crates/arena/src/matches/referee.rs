@@ -1,6 +1,6 @@
 //! One game of a match.
 
-use super::side::Side;
+use super::side::{Program, Side};
 use super::{Clock, Fault, Link, Match, MatchGame, Next, Played, Transcript};
 use crate::{Error, Watcher};
 use bitply_core::Rng;
@@ -11,7 +11,7 @@ const PLAYER_STREAMS: u64 = 1 << 62;
 
 enum Mover<'a, G: MatchGame> {
     Own(&'a mut G::Player),
-    Outside { link: Box<Link<'a>>, start_time: Duration, is_first: bool },
+    Outside { link: Box<Link<'a>>, program: &'a Program, last_moved: Option<Instant> },
 }
 
 struct Seat<'a, G: MatchGame> {
@@ -84,11 +84,7 @@ impl<G: MatchGame> Referee<'_, G> {
             }
             Side::Outside(program) => {
                 clock.turn = program.turn.unwrap_or(clock.turn);
-                Mover::Outside {
-                    link: Box::new(program.launch(self.watcher)?),
-                    start_time: program.start_time,
-                    is_first: true,
-                }
+                Mover::Outside { link: Box::new(program.launch(self.watcher)?), program, last_moved: None }
             }
         };
         Ok(Seat { mover, clock, longest: Duration::ZERO })
@@ -96,8 +92,8 @@ impl<G: MatchGame> Referee<'_, G> {
 
     fn greet(&self, seats: &mut [Seat<G>; 2]) -> Result<(), (usize, Fault)> {
         for (place, seat) in seats.iter_mut().enumerate() {
-            if let Mover::Outside { link, start_time, .. } = &mut seat.mover {
-                link.allow(*start_time);
+            if let Mover::Outside { link, program, .. } = &mut seat.mover {
+                link.allow(program.start_time);
                 self.game.greet(link, seat.clock).map_err(|fault| (place, fault))?;
             }
         }
@@ -118,20 +114,26 @@ impl<G: MatchGame> Referee<'_, G> {
                 Next::Seat(place) => place,
                 Next::End { winner, reason } => return Ok((winner, reason)),
             };
-            let (seat, started, margin) = (&mut seats[place], Instant::now(), self.settings.margin);
+            let (seat, margin) = (&mut seats[place], self.settings.margin);
+            if let Mover::Outside { program, last_moved: Some(time), .. } = &seat.mover {
+                std::thread::sleep(program.pause.saturating_sub(time.elapsed()));
+            }
+            let started = Instant::now();
             seat.clock.left = self.settings.game_time.map(|time| time.saturating_sub(used[place]));
             let mv = match &mut seat.mover {
                 Mover::Own(player) => {
                     let mv = self.game.choose(player, &position, seat.clock, rng, self.watcher);
                     mv.ok_or_else(|| Fault::Refusal("it has no move".to_owned()))
                 }
-                Mover::Outside { link, is_first, .. } => {
+                Mover::Outside { link, last_moved, .. } => {
                     let in_game = self
                         .settings
                         .game_time
                         .map_or(Duration::MAX, |time| time.saturating_add(margin).saturating_sub(used[place]));
                     link.allow(seat.clock.turn.saturating_add(margin).min(in_game));
-                    self.game.ask(link, &transcript.moves, std::mem::take(is_first), seat.clock)
+                    let mv = self.game.ask(link, &transcript.moves, last_moved.is_none(), seat.clock);
+                    *last_moved = Some(Instant::now());
+                    mv
                 }
             };
             let (time, mv) = (started.elapsed(), mv.map_err(|fault| (place, fault))?);

@@ -7,6 +7,7 @@ use std::process::Command;
 use std::time::Duration;
 
 const DEFAULT_START_TIME: Duration = Duration::from_secs(5);
+const DEFAULT_PAUSE: Duration = Duration::from_millis(10);
 
 pub(super) enum Side<G: MatchGame> {
     Own(G::Player),
@@ -20,6 +21,8 @@ pub(super) struct Program {
     /// Its own time for a move, in place of the match's.
     pub turn: Option<Duration>,
     pub start_time: Duration,
+    /// The least time from its move to the next request. Some engines drop one that comes at once.
+    pub pause: Duration,
 }
 
 impl<G: MatchGame> Side<G> {
@@ -35,11 +38,12 @@ impl<G: MatchGame> Side<G> {
         let mut keys = Keys::new(spec);
         let (path, arguments) = (keys.text("path"), keys.text("args").unwrap_or_default());
         let (turn, start_time) = (keys.time("ms"), keys.time("start").unwrap_or(DEFAULT_START_TIME));
+        let pause = keys.time("pause").unwrap_or(DEFAULT_PAUSE);
         keys.finish()?;
         let path = PathBuf::from(path.ok_or_else(|| spec.error("write engine:path=PROGRAM"))?);
         // A bare name would be looked for only in PATH.
         let path = if path.is_file() { Path::new(".").join(path) } else { path };
-        Ok(Self::Outside(Program { spec: spec.clone(), path, arguments, turn, start_time }))
+        Ok(Self::Outside(Program { spec: spec.clone(), path, arguments, turn, start_time, pause }))
     }
 }
 

@@ -34,7 +34,7 @@ impl Duel for Picks {
     }
 
     fn key(&self) -> u64 {
-        combine(self.seed, self.held[0] << 9 | self.held[1])
+        mix(self.seed << 18 | self.held[0] << 9 | self.held[1])
     }
 
     fn number(mv: u16) -> u16 {
@@ -46,8 +46,8 @@ impl Duel for Picks {
     }
 
     fn standing(&mut self) -> Standing {
-        match mix(self.key()) % 25 {
-            0 if !self.line.is_empty() => Standing::Decided(Score::loss_in(0)),
+        match mix(self.key()) % 4 {
+            0 if self.line.len() > 2 => Standing::Decided(Score::loss_in(0)),
             _ if self.line.len() == 9 => Standing::Decided(Score::DRAW),
             _ => Standing::Free,
         }
@@ -133,7 +133,7 @@ fn what_a_selective_search_proves_is_true() {
             let truth = after(&mut Picks { seed, ..Picks::default() }, analysis.best, plies);
             assert!(
                 truth.abs() >= analysis.score.points().abs() && truth.signum() == analysis.score.points().signum(),
-                "{seed}"
+                "{seed}: {truth} {analysis:?}"
             );
             proven += 1;
         }

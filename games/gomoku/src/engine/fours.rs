@@ -81,6 +81,7 @@ fn chain(board: &mut Board, last: Option<Point>, budget: &mut u32) -> Option<Win
 pub struct AllFours {
     known: HashMap<u64, Option<Win>>,
     deadline: Option<Instant>,
+    most_tried: u64,
     /// The fours that this search may still try. A failure proves nothing once it is 0.
     budget: u64,
     pub tried: u64,
@@ -92,12 +93,12 @@ impl AllFours {
     /// Past this many positions, the failures are forgotten.
     const MOST_KNOWN: usize = 3_000_000;
 
-    pub fn new(deadline: Option<Instant>) -> Self {
-        Self { known: HashMap::new(), deadline, budget: 0, tried: 0, was_cut_short: false }
+    pub fn new(deadline: Option<Instant>, most_tried: u64) -> Self {
+        Self { known: HashMap::new(), deadline, most_tried, budget: 0, tried: 0, was_cut_short: false }
     }
 
-    pub fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    pub fn is_past_limit(&self) -> bool {
+        self.tried >= self.most_tried || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     pub fn win(&mut self, board: &mut Board, budget: u64) -> Option<Win> {
@@ -138,7 +139,7 @@ impl AllFours {
     fn spend(&mut self) -> Option<()> {
         self.budget = self.budget.checked_sub(1)?;
         self.tried += 1;
-        if self.tried.is_multiple_of(1024) && self.is_late() {
+        if self.tried.is_multiple_of(1024) && self.is_past_limit() {
             self.budget = 0;
         } else if self.tried.is_multiple_of(1 << 18) && self.known.len() > Self::MOST_KNOWN {
             self.known.retain(|_, win| win.is_some());

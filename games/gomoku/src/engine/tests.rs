@@ -133,7 +133,7 @@ fn fives_fours_and_blocks_are_what_the_rules_say() {
 
 #[test]
 fn moves_that_are_no_defence_lose_and_quick_wins_are_wins() {
-    let (mut fours, mut pressed, mut quick) = (AllFours::new(None), 0, 0);
+    let (mut fours, mut pressed, mut quick) = (AllFours::new(None, u64::MAX), 0, 0);
     for position in positions(300, 3) {
         let mut board = Board::new(&position, Isa::best());
         if quick_win(&mut board, 100).is_some_and(|win| win.plies > 3) {

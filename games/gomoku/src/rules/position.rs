@@ -120,7 +120,7 @@ impl Position {
 
     /// The empty points, row by row. Black's forbidden ones are left out, unless there are no others.
     /// A game that is over has none.
-    pub fn moves(&self) -> impl Iterator<Item = Point> {
+    pub fn moves(&self) -> impl Iterator<Item = Point> + use<> {
         let mut barred = self.stones[0] | self.stones[1];
         if self.outcome.is_some() {
             barred = Stones::FULL;

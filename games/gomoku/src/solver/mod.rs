@@ -29,6 +29,8 @@ const FIRST_BUDGETS: [u64; 2] = [100_000, 200];
 pub struct Solver {
     /// The most time. There is none by default.
     pub time: Option<Duration>,
+    /// About the most [`Solution::nodes`]. Unlike a time, it gives the same answer on every machine.
+    pub nodes: Option<u64>,
     /// Look only for a win by continuous fours.
     pub fours_only: bool,
     /// The instruction set.
@@ -42,7 +44,7 @@ pub enum Verdict {
     Win(Vec<Point>),
     /// It does not. A quiet move may still win.
     None,
-    /// The time ran out, or the proof outgrew about 400 MB.
+    /// The time or the nodes ran out, or the proof outgrew about 400 MB.
     Limit,
 }
 
@@ -58,7 +60,7 @@ pub struct Solution {
 
 impl Default for Solver {
     fn default() -> Self {
-        Self { time: None, fours_only: false, isa: Isa::best() }
+        Self { time: None, nodes: None, fours_only: false, isa: Isa::best() }
     }
 }
 
@@ -69,22 +71,23 @@ impl Solver {
             return Solution { verdict: Verdict::None, nodes: 0 };
         }
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
-        let (mut board, mut fours) = (Board::new(position, self.isa), AllFours::new(deadline));
-        let (mut budgets, mut positions) = (FIRST_BUDGETS, 0);
+        let (mut board, mut fours) =
+            (Board::new(position, self.isa), AllFours::new(deadline, self.nodes.unwrap_or(u64::MAX)));
+        let mut budgets = FIRST_BUDGETS;
         // "None" stands only when no search by fours was cut short, so the budgets grow until that is so.
         let verdict = loop {
             fours.was_cut_short = false;
             let verdict = match fours.win(&mut board, budgets[0]) {
                 Some(_) => Verdict::Win(threats::play_out(&mut board, &mut fours, position.to_move(), |_| ())),
                 None if self.fours_only => Verdict::None,
-                None => Prover::new(&mut board, &mut fours, budgets[1]).prove(&mut positions),
+                None => Prover::new(&mut board, &mut fours, budgets[1]).prove(),
             };
             match verdict {
-                Verdict::None if fours.was_cut_short && fours.is_late() => break Verdict::Limit,
+                Verdict::None if fours.was_cut_short && fours.is_past_limit() => break Verdict::Limit,
                 Verdict::None if fours.was_cut_short => budgets = budgets.map(|budget| budget.saturating_mul(8)),
                 verdict => break verdict,
             }
         };
-        Solution { verdict, nodes: positions + fours.tried }
+        Solution { verdict, nodes: fours.tried }
     }
 }

@@ -70,10 +70,10 @@ impl<'a> Prover<'a> {
         }
     }
 
-    pub fn prove(mut self, positions: &mut u64) -> Verdict {
+    pub fn prove(mut self) -> Verdict {
         let root = self.node_here();
         self.work(root, Effort { to_win: NEVER, to_lose: NEVER });
-        *positions += self.nodes.len() as u64;
+
         match self.nodes[root].effort {
             Effort { to_win: 0, .. } => Verdict::Win(self.main_line(root)),
             Effort { to_lose: 0, .. } => Verdict::None,
@@ -97,6 +97,7 @@ impl<'a> Prover<'a> {
             return number as usize;
         }
         let node = self.expand();
+        self.fours.tried += 1;
         self.edge_count += node.edges.len();
         self.numbers.insert(self.board.key, self.nodes.len() as u32);
         self.nodes.push(node);
@@ -176,7 +177,7 @@ impl<'a> Prover<'a> {
     }
 
     fn is_spent(&self) -> bool {
-        self.edge_count > MOST_EDGES || self.nodes.len() > MOST_NODES || self.fours.is_late()
+        self.edge_count > MOST_EDGES || self.nodes.len() > MOST_NODES || self.fours.is_past_limit()
     }
 
     /// The attacker's quickest proven move, or the defender's slowest. A settled node needs no others.

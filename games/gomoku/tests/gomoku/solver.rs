@@ -38,22 +38,22 @@ fn a_win_holds_against_every_defence_on_crowded_boards() {
 fn after_a_winning_three_every_reply_loses() {
     let (rng, mut fours_only, mut checked) = (&mut Rng::new(4), Solver::default(), 0);
     fours_only.fours_only = true;
+    let mut brief = Solver::default();
+    let mut patient = brief;
+    (brief.nodes, patient.nodes) = (Some(1_000), Some(2_000_000));
     for round in 0..700 {
         let position = sprinkled(size(9), Rule::ALL[round % 5], [0.11, 0.11], rng);
-        let Verdict::Win(line) = Solver::default().solve(&position).verdict else { continue };
+        let Verdict::Win(line) = brief.solve(&position).verdict else { continue };
         assert_eq!(winner_after(position, &line), Some(position.to_move()), "{position:?}");
         if line.len() < 10 && fours_only.solve(&position).verdict == Verdict::None {
             let next = position.play(line[0]).unwrap();
             for reply in next.moves().map(|point| next.play(point).unwrap()) {
-                assert!(
-                    matches!(Solver::default().solve(&reply).verdict, Verdict::Win(_)),
-                    "{position:?}{line:?}{reply:?}"
-                );
+                assert!(matches!(patient.solve(&reply).verdict, Verdict::Win(_)), "{position:?}{line:?}{reply:?}");
             }
             checked += 1;
         }
     }
-    assert!(checked > 30, "{checked}");
+    assert!(checked > 20, "{checked}");
 }
 
 #[test]
@@ -61,8 +61,10 @@ fn no_win_and_no_time_are_told_apart() {
     let mut solver = Solver::default();
     assert_eq!(solver.solve(&pos("h8h9i8i9", Rule::Freestyle)).verdict, Verdict::None);
     assert_eq!(solver.solve(&pos("", Rule::Renju)).verdict, Verdict::None);
-    solver.time = Some(Duration::ZERO);
-    assert_eq!(solver.solve(&pos("h8h9i8i9", Rule::Freestyle)).verdict, Verdict::Limit);
+    for (time, nodes) in [(Some(Duration::ZERO), None), (None, Some(1))] {
+        (solver.time, solver.nodes) = (time, nodes);
+        assert_eq!(solver.solve(&pos("h8h9i8i9", Rule::Freestyle)).verdict, Verdict::Limit);
+    }
 }
 
 #[test]

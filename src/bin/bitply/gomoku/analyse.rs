@@ -30,6 +30,9 @@ pub struct SolveArgs {
     /// Give up after this long
     #[arg(long, value_name = "S", default_value = "10", value_parser = options::seconds)]
     seconds: Duration,
+    /// Give up after about this many nodes
+    #[arg(long, value_name = "N", value_parser = options::count)]
+    nodes: Option<u64>,
     /// Look only for a win by continuous fours
     #[arg(long)]
     fours: bool,
@@ -92,6 +95,7 @@ impl SolveArgs {
     pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
         let (position, mut solver, started) = (self.position.read(Rule::default())?, Solver::default(), Instant::now());
         (solver.time, solver.fours_only, solver.isa) = (Some(self.seconds), self.fours, options.simd);
+        solver.nodes = self.nodes;
         let (solution, own) = (solver.solve(&position), position.to_move());
         let means = if self.fours { "fours" } else { "threats" };
         let (status, name, line, text) = match (&solution.verdict, position.outcome()) {
@@ -104,7 +108,7 @@ impl SolveArgs {
                 Status::Limit,
                 "limit",
                 vec![],
-                "The limit of time or memory ran out before the answer was known.".to_owned(),
+                "The limit of time, nodes or memory ran out before the answer was known.".to_owned(),
             ),
         };
         if options.json {
