@@ -36,15 +36,7 @@ impl Board {
     pub fn from_tiles(tiles: [[u32; 4]; 4]) -> Result<Self, BoardError> {
         let mut exponents = [0; 16];
         for (index, &found) in tiles.as_flattened().iter().enumerate() {
-            let (row, column) = (index / 4 + 1, index % 4 + 1);
-            exponents[index] = match found {
-                0 => 0,
-                _ if found == 1 || !found.is_power_of_two() => {
-                    return Err(BoardError::NotAPowerOfTwo { row, column, found });
-                }
-                1..=LARGEST_TILE => found.ilog2() as u8,
-                _ => return Err(BoardError::TooLarge { row, column, found: found.to_string() }),
-            };
+            exponents[index] = exponent_of(found, index / 4 + 1, index % 4 + 1)?;
         }
         Ok(Self::from_exponents(exponents))
     }
@@ -56,18 +48,13 @@ impl FromStr for Board {
     type Err = BoardError;
 
     fn from_str(text: &str) -> Result<Self, BoardError> {
-        let lines = text.trim_start_matches('\u{feff}').split(['/', '\n', '\r']);
-        let rows: Vec<&str> = lines.map(str::trim).filter(|row| !row.is_empty()).collect();
+        let rows = rows_of(text);
         if rows.len() != 4 {
             return Err(BoardError::RowCount { found: rows.len() });
         }
         let mut tiles = [[0; 4]; 4];
         for (y, row) in rows.into_iter().enumerate() {
-            let cells: Vec<&str> = if row.contains([',', ';']) {
-                row.split([',', ';']).map(str::trim).collect()
-            } else {
-                row.split_whitespace().collect()
-            };
+            let cells = cells_of(row);
             if cells.len() != 4 {
                 return Err(BoardError::RowLength { row: y + 1, found: cells.len() });
             }
@@ -79,7 +66,29 @@ impl FromStr for Board {
     }
 }
 
-fn parse_tile(cell: &str, row: usize, column: usize) -> Result<u32, BoardError> {
+pub(crate) fn rows_of(text: &str) -> Vec<&str> {
+    let lines = text.trim_start_matches('\u{feff}').split(['/', '\n', '\r']);
+    lines.map(str::trim).filter(|row| !row.is_empty()).collect()
+}
+
+pub(crate) fn cells_of(row: &str) -> Vec<&str> {
+    if row.contains([',', ';']) {
+        row.split([',', ';']).map(str::trim).collect()
+    } else {
+        row.split_whitespace().collect()
+    }
+}
+
+pub(crate) fn exponent_of(found: u32, row: usize, column: usize) -> Result<u8, BoardError> {
+    match found {
+        0 => Ok(0),
+        _ if found == 1 || !found.is_power_of_two() => Err(BoardError::NotAPowerOfTwo { row, column, found }),
+        1..=LARGEST_TILE => Ok(found.ilog2() as u8),
+        _ => Err(BoardError::TooLarge { row, column, found: found.to_string() }),
+    }
+}
+
+pub(crate) fn parse_tile(cell: &str, row: usize, column: usize) -> Result<u32, BoardError> {
     if cell == "." {
         return Ok(0);
     }

@@ -28,6 +28,8 @@ mod rules;
 #[cfg(feature = "arena")]
 mod runs;
 mod sliced;
+#[cfg(feature = "arena")]
+mod small;
 
 pub use format::{BoardError, MoveError};
 pub use game::{Action, Game2048, Position};
@@ -40,4 +42,5 @@ pub use {
     bench::ladders,
     players::{Advice, Player},
     runs::{Outcome, spread_playouts},
+    small::{ExactPlay, SmallBoard, SmallError, SmallSize},
 };

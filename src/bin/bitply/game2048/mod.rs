@@ -3,6 +3,7 @@
 mod analyse;
 mod playouts;
 mod run;
+mod solve;
 mod standings;
 mod yardstick;
 
@@ -38,6 +39,8 @@ pub enum Verb {
     /// Show a player's move and each move's value. Exits 1 if the game is over
     #[command(after_help = PLAYER_HELP)]
     Best(analyse::BestArgs),
+    /// Solve a small board exactly: the optimal mean score, and each move's value
+    Solve(solve::Args),
 }
 
 impl Verb {
@@ -47,6 +50,7 @@ impl Verb {
             Self::Playouts(args) => playouts::run(&args, options),
             Self::Move(args) => analyse::slide(&args, options),
             Self::Best(args) => analyse::best(&args, options),
+            Self::Solve(args) => solve::run(&args, options),
         }
     }
 }
