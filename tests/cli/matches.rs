@@ -54,6 +54,15 @@ fn the_sequential_test_stops_the_match() {
 }
 
 #[test]
+fn openings_repeat_only_on_request_and_that_is_told() {
+    let folder = arena("");
+    for (games, expected) in [("--sprt 0,1", [48, 0]), ("--games 50", [50, 2])] {
+        let found = play(folder.path(), &format!("random random {games}")).1;
+        assert_eq!(json!([found["games"], found["repeats"]]), json!(expected));
+    }
+}
+
+#[test]
 fn our_engine_plays_as_an_outside_one() {
     let (folder, engine) = (arena(""), env!("CARGO_BIN_EXE_pbrain-bitply"));
     let (_, found, _) = play(
@@ -91,6 +100,9 @@ mod faults {
     fn a_faulty_engine_loses_and_leaves_no_process() {
         let cases = [
             ("exit 3", "crash", "exit status: 3"),
+            ("kill $!; echo no weights >&2; exit 1", "crash", "no weights"),
+            ("echo h8", "illegal", "'h8' is not x,y"),
+            ("echo UNKNOWN", "refusal", "UNKNOWN"),
             ("echo thinking; sleep 600", "time", "'thinking'"),
             (
                 "yes MESSAGE aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa",
@@ -103,7 +115,8 @@ mod faults {
             ("echo ERROR no", "refusal", "ERROR no"),
         ];
         for (on_move, fault, reason) in cases {
-            let (folder, margin) = (arena(&engine(on_move)), if fault == "time" { 500 } else { 60_000 });
+            let is_waited_for = ["'thinking'", "'h8' is not x,y", "UNKNOWN"].contains(&reason);
+            let (folder, margin) = (arena(&engine(on_move)), if is_waited_for { 500 } else { 60_000 });
             let (code, found, _) = play(
                 folder.path(),
                 &format!("engine:path=sh,args=engine.sh random --games 2 --ms 1 --margin {margin}"),

@@ -28,6 +28,10 @@ impl Contest {
     pub fn new(size: Size, rule: Rule) -> Self {
         Self { size, rule, openings: Vec::new(), isa: Isa::best() }
     }
+
+    fn symmetries(&self) -> &'static [Symmetry] {
+        &Symmetry::ALL[..if self.size.width() == self.size.height() { 8 } else { 4 }]
+    }
 }
 
 impl MatchGame for Contest {
@@ -41,7 +45,9 @@ impl MatchGame for Contest {
         let hash_of = |opening: &Vec<Point>| opening.iter().fold(0, |hash, point| combine(hash, point.number() as u64));
         let openings = match self.openings.len() {
             0 => "balanced openings".to_owned(),
-            count => format!("{count} openings ({:08x})", self.openings.iter().map(hash_of).fold(0, combine) as u32),
+            count => {
+                format!("opening list of {count} ({:08x})", self.openings.iter().map(hash_of).fold(0, combine) as u32)
+            }
         };
         format!("{}, {}, {openings}", self.rule, self.size)
     }
@@ -59,13 +65,17 @@ impl MatchGame for Contest {
         }
         let (round, place) = (number as usize / self.openings.len(), number as usize % self.openings.len());
         let (width, height) = (self.size.width(), self.size.height());
-        let symmetries = &Symmetry::ALL[..if width == height { 8 } else { 4 }];
+        let symmetries = self.symmetries();
         let turned =
             |point: Point| Point::of_cell(symmetries[round % symmetries.len()].cell(point.cell(), width, height));
         self.openings[place]
             .iter()
             .map(|&point| if self.size.contains(point) { turned(point) } else { point })
             .collect()
+    }
+
+    fn opening_count(&self) -> Option<u64> {
+        (!self.openings.is_empty()).then(|| (self.openings.len() * self.symmetries().len()) as u64)
     }
 
     fn next(&self, position: &Position) -> Next {

@@ -53,6 +53,11 @@ impl Replay {
     }
 }
 
+/// The lines that are not blank, each up to its `#`.
+fn uncommented(text: &str) -> impl Iterator<Item = Span<'_>> {
+    lines(text, '#').filter_map(|line| line.split('#').next())
+}
+
 /// Splits before each letter, and at spaces and commas. Each word comes with the text from there on.
 fn pos_words(mut rest: Span<'_>) -> impl Iterator<Item = (Span<'_>, &str)> {
     std::iter::from_fn(move || {
@@ -81,7 +86,7 @@ impl Point {
             let (x, y) = coordinates(word).ok_or_else(|| place.error(not_a_point(place)))?;
             Self::new(x, y).ok_or_else(|| place.error(format!("{word} is off every board")))
         };
-        lines(text, '#').flat_map(pos_words).map(point).collect()
+        uncommented(text).flat_map(pos_words).map(point).collect()
     }
 }
 
@@ -100,7 +105,7 @@ impl Position {
     /// The position after moves in pos notation, such as `h8h9i8`. Spaces and commas may part them.
     pub fn from_pos(text: &str, size: Size, rule: Rule) -> Result<Self, ParseError> {
         let mut replay = Replay::new(size, rule);
-        lines(text, '#').try_for_each(|line| replay.play_pos(line))?;
+        uncommented(text).try_for_each(|line| replay.play_pos(line))?;
         Ok(replay.position)
     }
 }
@@ -116,6 +121,6 @@ pub fn read_openings(text: &str, size: Size, rule: Rule) -> Result<Vec<Vec<Point
             None => Ok(replay.moves),
         }
     };
-    let openings = lines(text, '#').map(read).collect::<Result<Vec<_>, _>>()?;
+    let openings = uncommented(text).map(read).collect::<Result<Vec<_>, _>>()?;
     if openings.is_empty() { Err(ParseError::new(1, 1, "there is no opening")) } else { Ok(openings) }
 }

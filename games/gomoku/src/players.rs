@@ -168,7 +168,8 @@ impl Player {
                 let report = search.search(position, time.map_or(budget, |time| budget.and_time(time)), rng)?;
                 let mut moves = report.moves.to_vec();
                 moves.sort_by_key(|entry| std::cmp::Reverse((entry.mv == report.best, entry.visits)));
-                let lines = moves.iter().take(lines.max(1)).map(|entry| lone(entry.mv, entry.value.unwrap_or(0.5)));
+                let tried = moves.iter().filter(|entry| entry.value.is_some() || entry.mv == report.best);
+                let lines = tried.take(lines.max(1)).map(|entry| lone(entry.mv, entry.value.unwrap_or(0.5)));
                 Some(Advice { best: report.best, lines: lines.collect(), nodes: report.nodes, depth: report.depth })
             }
             Kind::Random => {

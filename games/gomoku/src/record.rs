@@ -27,11 +27,16 @@ impl Record {
 
     /// Reads a `.psq` file, and checks its moves under a rule, which the file does not store.
     pub fn from_psq(text: &str, rule: Rule) -> Result<Self, ParseError> {
+        Self::from_psq_up_to(text, rule, usize::MAX)
+    }
+
+    /// Like [`from_psq`](Self::from_psq), but moves after the first `most` are neither checked nor kept.
+    pub fn from_psq_up_to(text: &str, rule: Rule, most: usize) -> Result<Self, ParseError> {
         let mut lines = lines(text, '\0');
         let header = lines.next().ok_or_else(|| ParseError::new(1, 1, "the record is empty"))?;
         let (mut record, lines) = (Self::new(size_in(header)?), Vec::from_iter(lines));
         let (mut replay, count) = (Replay::new(record.size, rule), move_count(&lines));
-        for &line in &lines[..count] {
+        for &line in &lines[..count.min(most)] {
             let cause = || format!("{} is not x,y or x,y,milliseconds", line.quoted());
             let [x, y, time] = numbers(line).ok_or_else(|| replay.error(line, cause()))?;
             let [column, row] = [x, y].map(|number| usize::try_from(number).unwrap_or(0).wrapping_sub(1));
@@ -59,6 +64,9 @@ impl Record {
 }
 
 fn size_in(header: Span) -> Result<Size, ParseError> {
+    if header.text().contains('\r') {
+        return Err(header.error("lines must end in LF or CR LF, not in CR alone"));
+    }
     let start = header.split(',').next().and_then(Span::words);
     let [_, size] = start
         .filter(|[name, size]| name.text().starts_with(char::is_alphabetic) && size.text().contains(['x', 'X']))
@@ -81,15 +89,21 @@ fn is_code(line: Span) -> bool {
     line.text().parse::<i32>().is_ok()
 }
 
-/// How many lines are meant as moves. After them come at most two names, a code and a result, so a broken
-/// move is never taken for the end of the game.
-fn move_count(lines: &[Span]) -> usize {
-    let has_result = matches!(lines, [.., code, result] if is_code(*code) && result.text().contains(',') && numbers(*result).is_none_or(|_| code.text() == "-1"));
-    let lines = &lines[..lines.len() - usize::from(has_result)];
-    let lines = &lines[..lines.len() - usize::from(lines.last().is_some_and(|&line| is_code(line)))];
-    let starts_like_a_move =
-        |line: &&Span| line.text().split_once(',').is_some_and(|(x, _)| x.trim().parse::<i64>().is_ok());
-    lines.len() - lines.iter().rev().take(2).take_while(|line| !starts_like_a_move(line)).count()
+/// How many lines are meant as moves. Names come in twos, so a broken last move is not taken for one.
+fn move_count(mut lines: &[Span]) -> usize {
+    // A result such as `2,3` looks like a move, but follows only the code -1.
+    let is_result =
+        |code: Span, line: Span| line.text().contains(',') && (numbers(line).is_none() || code.text() == "-1");
+    lines = match *lines {
+        [ref before @ .., code, result] if is_code(code) && is_result(code, result) => before,
+        [ref before @ .., code] if is_code(code) => before,
+        _ => lines,
+    };
+    let is_name = |line: Span| line.text().split_once(',').is_none_or(|(x, _)| x.trim().parse::<i64>().is_err());
+    match *lines {
+        [ref moves @ .., black, white] if is_name(black) && is_name(white) => moves.len(),
+        _ => lines.len(),
+    }
 }
 
 impl fmt::Display for Record {

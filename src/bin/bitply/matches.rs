@@ -30,7 +30,7 @@ pub struct Args {
     a: String,
     /// Its opponent
     b: String,
-    /// How many games. Each opening is played twice [default: 100, or at most 100,000 with --sprt]
+    /// How many games. Each opening is played twice [default: 100, or 100,000 with --sprt, but no opening repeats]
     #[arg(long, short, value_name = "N", value_parser = options::count, allow_negative_numbers = true)]
     games: Option<u64>,
     /// Stop when it is known whether A leads by ELO0 or by ELO1. Exits 3 if the games run out first
@@ -72,7 +72,8 @@ fn longest_ms(score: &Score, side: usize) -> u64 {
 impl Args {
     fn run(&self, game: &impl MatchGame, options: &Options) -> anyhow::Result<Status> {
         ensure!(!self.out.as_deref().is_some_and(input::is_stdin), "--out needs a file to resume from");
-        let games = self.games.unwrap_or(if self.sprt.is_some() { 100_000 } else { 100 });
+        let fresh_games = game.opening_count().map_or(u64::MAX, |count| 2 * count);
+        let games = self.games.unwrap_or(fresh_games.min(if self.sprt.is_some() { 100_000 } else { 100 }));
         let (mut settings, time) =
             (Match::new(self.a.parse()?, self.b.parse()?, games), |ms: u32| Duration::from_millis(ms.into()));
         (settings.turn_time, settings.game_time, settings.margin) =
@@ -81,12 +82,17 @@ impl Args {
         settings.records = self.records.clone().or_else(|| Some(self.out.as_ref()?.with_added_extension("records")));
         settings.out = self.out.clone();
         let score = settings.play(game, &Progress::start("games")?)?;
-        if options.json { print(self.json(&score)) } else { print(self.text(&score, &game.conditions())) }?;
+        let repeats = score.games().filter(|played| played.game >= fresh_games).count();
+        if options.json {
+            print(self.json(&score, repeats))
+        } else {
+            print(self.text(&score, &game.conditions(), repeats))
+        }?;
         let is_undecided = self.sprt.is_some() && score.verdict().is_none() && score.is_complete();
         Ok(if is_undecided { Status::Limit } else { progress::status(score.is_complete()) })
     }
 
-    fn json(&self, score: &Score) -> Value {
+    fn json(&self, score: &Score, repeats: usize) -> Value {
         let ([wins, draws, losses], pairs) = (score.tally(), score.pentanomial());
         let faults = faults(score).map(|played| {
             let side = if played.winner == Some(0) { "b" } else { "a" };
@@ -100,10 +106,11 @@ impl Args {
             "a": self.a, "b": self.b, "games": wins + draws + losses, "wins": wins, "draws": draws, "losses": losses,
             "score": pairs.score(), "elo": pairs.elo(), "elo_interval": pairs.interval(), "pentanomial": pairs.0,
             "sprt": sprt, "longest_ms": [longest_ms(score, 0), longest_ms(score, 1)], "faults": Vec::from_iter(faults),
+            "repeats": repeats,
         })
     }
 
-    fn text(&self, score: &Score, conditions: &str) -> String {
+    fn text(&self, score: &Score, conditions: &str, repeats: usize) -> String {
         let ([wins, draws, losses], pairs) = (score.tally(), score.pentanomial());
         let side = |side: usize, name: &String, [wins, losses]: [u64; 2]| {
             let at_fault = faults(score).filter(|played| played.winner != Some(side)).count();
@@ -131,6 +138,11 @@ impl Args {
                 "SPRT: {verdict}; log-likelihood ratio {:.2}, bounds ±{:.2}",
                 sprt.llr(&pairs),
                 sprt.bound()
+            ));
+        }
+        if repeats > 0 {
+            lines.push(format!(
+                "{repeats} of the games repeat an opening: these figures hold only if the sides vary their play"
             ));
         }
         lines.extend(faults(score).take(FAULTS_SHOWN).map(|played| format!("game {}: {}", played.game, played.reason)));

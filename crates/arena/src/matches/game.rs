@@ -15,6 +15,13 @@ pub struct Clock {
     pub left: Option<Duration>,
 }
 
+impl Clock {
+    /// So much for this move, with no limit for the game.
+    pub fn per_move(turn: Duration) -> Self {
+        Self { turn, left: None }
+    }
+}
+
 /// What comes next in a game. Seats are numbered from 0, in the order of their first moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -63,6 +70,10 @@ pub trait MatchGame: Sync {
     fn start(&self) -> Self::Position;
     /// The opening of a pair of games. The same arguments must give the same moves.
     fn opening(&self, seed: u64, number: u64) -> Vec<Self::Move>;
+    /// How many openings there are before they repeat, if they do.
+    fn opening_count(&self) -> Option<u64> {
+        None
+    }
     /// Who moves, or how the game ended.
     fn next(&self, position: &Self::Position) -> Next;
     /// The position after a move, or why it is illegal.

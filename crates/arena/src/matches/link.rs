@@ -3,7 +3,7 @@
 use super::process::Process;
 use crate::Watcher;
 use bitply_core::text::Span;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 /// More than this in answer to one request is a flood.
 const MOST_BYTES: usize = 4 << 20;
+const LONGEST_COMPLAINT: u64 = 300;
 /// How often a wait looks whether the engine has died or the match is to stop.
 const GLANCE: Duration = Duration::from_millis(20);
 /// How long an engine gets to exit by itself.
@@ -54,6 +55,8 @@ pub struct Link<'a> {
     process: Process,
     requests: Sender<String>,
     output: Receiver<Vec<u8>>,
+    /// The last line on its stderr, once that closes.
+    complaint: Receiver<String>,
     /// What has arrived, of which so much has been read as lines, and so much is known to hold no line end.
     buffer: Vec<u8>,
     read: usize,
@@ -78,11 +81,15 @@ impl<'a> Link<'a> {
                 .is_ok_and(|length| length > 0 && printed.send(chunk[..length].to_vec()).is_ok())
             {}
         })?;
+        let (stderr, (complained, complaint)) =
+            (process.child.stderr.take().ok_or(io::ErrorKind::BrokenPipe)?, mpsc::channel());
+        thread::Builder::new().spawn(move || complained.send(last_line_of(stderr)))?;
         let (buffer, last_line, asked) = (Vec::new(), String::new(), Instant::now());
         Ok(Self {
             process,
             requests,
             output,
+            complaint,
             buffer,
             read: 0,
             searched: 0,
@@ -138,7 +145,9 @@ impl<'a> Link<'a> {
             Ok(chunk) => self.buffer.extend(chunk),
             Err(RecvTimeoutError::Timeout) if !was_dead => {}
             Err(_) => {
-                return Err(Fault::Crash(self.wait_for_exit().unwrap_or_else(|| "it closed its output".to_owned())));
+                let end = self.wait_for_exit().unwrap_or_else(|| "it closed its output".to_owned());
+                let complaint = self.complaint.recv_timeout(GRACE).ok().filter(|line| !line.is_empty());
+                return Err(Fault::Crash(end + &complaint.map_or(String::new(), |line| format!(", after {line:?}"))));
             }
         }
         Ok(())
@@ -155,4 +164,16 @@ impl<'a> Link<'a> {
         }
         None
     }
+}
+
+/// Reads to the end, and keeps the last line that is not blank, or the end of a long one.
+fn last_line_of(stream: impl Read) -> String {
+    let (mut stream, mut line, mut last) = (BufReader::new(stream), Vec::new(), Vec::new());
+    while let Ok(1..) = stream.by_ref().take(LONGEST_COMPLAINT).read_until(b'\n', &mut line) {
+        if !line.trim_ascii().is_empty() {
+            last.clone_from(&line);
+        }
+        line.clear();
+    }
+    String::from_utf8_lossy(last.trim_ascii()).into_owned()
 }

@@ -114,11 +114,15 @@ impl Match {
                 program.launch(watcher)?;
             }
         }
-        self.records.as_deref().map(|folder| self.prepare_records::<G>(folder)).transpose()?;
+        self.records.as_deref().map(|folder| self.check_records::<G>(folder)).transpose()?;
         let mut score = Score::new(self.games, self.sprt);
         let opened =
             self.out.as_ref().map(|path| ResultFile::open(path, &self.terms(game), |played| score.add(played)));
         let mut file = opened.transpose()?;
+        if let Some(folder) = &self.records {
+            fs::create_dir_all(folder).map_err(Error::writing(folder))?;
+            check_writable(&record_path::<G>(folder, 0))?;
+        }
 
         let missing = &Vec::from_iter((0..self.games).filter(|&number| !score.has(number)));
         let stopper = &Stopper { watcher, is_over: AtomicBool::new(score.verdict().is_some()) };
@@ -154,16 +158,15 @@ impl Match {
         Terms { lineup: Lineup::new(G::NAME, self.seed, &self.sides), conditions: game.conditions(), clocks }
     }
 
-    /// Makes the folder. Only a match that is resumed may find records in it.
-    fn prepare_records<G: MatchGame>(&self, folder: &Path) -> Result<(), Error> {
-        fs::create_dir_all(folder).map_err(Error::writing(folder))?;
+    /// Only a match that is resumed may find records in its folder.
+    fn check_records<G: MatchGame>(&self, folder: &Path) -> Result<(), Error> {
         let is_resumed = self.out.as_ref().is_some_and(|path| fs::metadata(path).is_ok_and(|file| file.len() > 0));
-        let mut names = fs::read_dir(folder).map_err(Error::writing(folder))?.flatten().map(|entry| entry.file_name());
+        let mut names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
         let is_record = |name: &str| name.starts_with("game-") && name.ends_with(G::RECORD_EXTENSION);
         if !is_resumed && names.any(|name| name.to_str().is_some_and(is_record)) {
             return Err(Error::OtherRecords { path: folder.to_owned() });
         }
-        check_writable(&record_path::<G>(folder, 0))
+        Ok(())
     }
 }
 

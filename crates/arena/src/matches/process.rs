@@ -11,7 +11,7 @@ pub(super) struct Process {
 impl Process {
     pub fn start(command: &mut Command) -> io::Result<Self> {
         let warden = Warden::watch(command)?;
-        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         Ok(Self { child, _warden: warden })
     }
 }

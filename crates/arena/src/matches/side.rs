@@ -38,7 +38,7 @@ impl<G: MatchGame> Side<G> {
         let mut keys = Keys::new(spec);
         let (path, arguments) = (keys.text("path"), keys.text("args").unwrap_or_default());
         let (turn, start_time) = (keys.time("ms"), keys.time("start").unwrap_or(DEFAULT_START_TIME));
-        let pause = keys.time("pause").unwrap_or(DEFAULT_PAUSE);
+        let pause = keys.count("pause", 0..=10_000).map_or(DEFAULT_PAUSE, Duration::from_millis);
         keys.finish()?;
         let path = PathBuf::from(path.ok_or_else(|| spec.error("write engine:path=PROGRAM"))?);
         // A bare name would be looked for only in PATH.

@@ -15,7 +15,8 @@ pub struct Limits<'a> {
     /// The search is cut off after this long.
     pub time: Option<Duration>,
     /// The time for a usual move, where time that is saved can be spent later. The search stops sooner
-    /// while its best move stays the same, and later when that changes. It answers at once if there is only one move.
+    /// while its best move stays the same, and later when that changes. It answers at once if there is only one move;
+    /// `Duration::MAX` asks for that alone.
     pub target: Option<Duration>,
     /// Asked every few hundred nodes whether to stop now.
     pub should_stop: Option<&'a (dyn Fn() -> bool + Sync)>,
@@ -45,7 +46,8 @@ impl<'a> Stopper<'a> {
     /// Called for each node.
     #[inline]
     pub fn poll(&mut self, nodes: u64) {
-        if self.limits.nodes.is_some_and(|most| nodes >= most) || (nodes % 256 == 0 && self.is_told_to_stop()) {
+        if self.limits.nodes.is_some_and(|most| nodes >= most) || (nodes.is_multiple_of(256) && self.is_told_to_stop())
+        {
             self.has_stopped = true;
         }
     }

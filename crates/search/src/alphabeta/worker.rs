@@ -101,12 +101,9 @@ impl<D: Duel> Worker<D> {
             for place in 0..limits.lines.clamp(1, self.root.len()) {
                 self.find_best_from(place, depth, table, &mut stopper);
                 if stopper.has_stopped {
-                    break;
+                    return self.settle_cut_at(place);
                 }
                 self.scored = self.scored.max(place + 1);
-            }
-            if stopper.has_stopped {
-                break;
             }
             self.sort_scored();
             self.depth = depth;
@@ -142,6 +139,17 @@ impl<D: Duel> Worker<D> {
                 self.root[0].score = score;
             }
         }
+    }
+
+    /// The moves from `place` on have scores of the depth before. None is better than one that has since beaten it.
+    fn settle_cut_at(&mut self, place: usize) {
+        let (ceiling, stale) = (self.root[place.saturating_sub(1)].score, place.max(1)..self.scored.max(1));
+        if place > 0 || ceiling.0 > -PROVEN {
+            for root in self.root[stale].iter_mut().filter(|root| root.score.0 < PROVEN) {
+                root.score = root.score.min(ceiling);
+            }
+        }
+        self.sort_scored();
     }
 
     fn sort_scored(&mut self) {

@@ -157,6 +157,16 @@ fn a_counted_search_repeats_and_allocates_nothing() {
 }
 
 #[test]
+fn lines_are_in_order_wherever_the_search_is_cut() {
+    let (mut search, mut limits) = (searcher(true, 10_000, 1), Limits::default());
+    for seed in 0..2_000 {
+        (limits.lines, limits.nodes) = (4, Some(seed % 400));
+        let analysis = search.search(&seed, &limits, |_| ()).unwrap();
+        assert!(analysis.lines.is_sorted_by(|a, b| a.score >= b.score), "{analysis:?}");
+    }
+}
+
+#[test]
 fn the_tightest_limits_still_give_a_move() {
     let mut all = [Limits::default(); 3];
     (all[0].nodes, all[1].time) = (Some(0), Some(Duration::ZERO));

@@ -8,14 +8,23 @@ use bitply_arena::matches::{Clock, Fault, Link};
 /// Gomocup's limit, which engines are told and trusted to keep.
 const MEMORY: u64 = 350 << 20;
 
-/// Reads until `pick` takes a line. Others are skipped, as engines print banners and messages.
+/// Reads until `pick` takes a line. Others are skipped, as engines print banners and messages. But if
+/// time runs out after one that seems meant as the answer, the fault is in that line.
 fn wait_for<T>(link: &mut Link, mut pick: impl FnMut(&str) -> Option<T>) -> Result<T, Fault> {
+    let mut wrong_answer = None;
     loop {
-        let line = link.read()?;
-        if split_keyword(&line).0 == "ERROR" {
-            return Err(Fault::Refusal(quoted(&line)));
-        } else if let Some(found) = pick(&line) {
-            return Ok(found);
+        let line = match link.read() {
+            Err(late @ Fault::Time(_)) => return Err(wrong_answer.unwrap_or(late)),
+            line => line?,
+        };
+        let is_like_a_move =
+            (line.starts_with(char::is_numeric) && line.contains(',')) || line.parse::<Point>().is_ok();
+        match (split_keyword(&line).0.as_str(), pick(&line)) {
+            (_, Some(found)) => return Ok(found),
+            ("ERROR", _) => return Err(Fault::Refusal(quoted(&line))),
+            ("UNKNOWN", _) => wrong_answer = Some(Fault::Refusal(quoted(&line))),
+            _ if is_like_a_move => wrong_answer = Some(Fault::Illegal(format!("{} is not x,y", quoted(&line)))),
+            _ => {}
         }
     }
 }

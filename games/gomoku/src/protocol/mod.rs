@@ -16,9 +16,10 @@ use std::time::{Duration, Instant};
 
 /// The rest of a longer request is dropped.
 const LONGEST_LINE: u64 = 1 << 16;
-/// Requests that were sent before the end are still answered: within this time in all, as a manager soon kills
-/// the engine, and past that within the second time each.
-const LAST_WORDS: [Duration; 2] = [Duration::from_millis(300), Duration::from_millis(5)];
+/// Requests that were sent before the end are still answered, but briefly, as a manager soon kills the engine.
+const TIME_AFTER_END: Duration = Duration::from_millis(300);
+/// What each of them gets once that is spent.
+const LEAST_TIME: Duration = Duration::from_millis(5);
 
 /// What the reading thread tells a running search.
 #[derive(Default)]
@@ -48,9 +49,8 @@ pub fn serve(input: impl Read + Send + 'static, mut output: impl Write, isa: Isa
     let mut brain = Brain::new(isa, seed);
     for (number, line) in (1..).zip(requests) {
         let started = Instant::now();
-        let has_ended = || {
-            signals.ended.get().is_some_and(|end| end.elapsed() > LAST_WORDS[0] && started.elapsed() > LAST_WORDS[1])
-        };
+        let has_ended =
+            || signals.ended.get().is_some_and(|end| end.elapsed() > TIME_AFTER_END && started.elapsed() > LEAST_TIME);
         let mut outcome = Ok(());
         brain.take(&line, &|| signals.stop.load(Relaxed) > number || has_ended(), &mut |reply| {
             outcome = output.write_all(format!("{reply}\n").as_bytes()).and_then(|()| output.flush());

@@ -6,12 +6,13 @@ use crate::clock::{limits_within, usable};
 use bitply_search::{AlphaBetaConfig, Limits};
 use std::time::Duration;
 
-const MEGABYTE: u64 = 1 << 20;
-/// What the process takes without its table, and what each thread adds.
-const BASE_MEMORY: [u64; 2] = [6 * MEGABYTE, 3 * MEGABYTE];
+const MEGABYTE: u64 = 1_000_000;
+/// What the process takes without its table and its threads.
+const BASE_MEMORY: u64 = 6 * MEGABYTE;
+const THREAD_MEMORY: u64 = 3 * MEGABYTE;
 /// A table takes time to make, so it is only as large as a move's time can fill.
 const TABLE_PER_SECOND: f64 = 16e6;
-const TABLE_RANGE: [u64; 2] = [2 * MEGABYTE, 256 * MEGABYTE];
+const TABLE_RANGE: (u64, u64) = (2 << 20, 256 << 20);
 const MOST_TABLE: u64 = 16 << 30;
 const MOST_THREADS: u64 = 256;
 const UNLIMITED_TIME: i64 = i32::MAX as i64;
@@ -79,7 +80,7 @@ impl Settings {
 
     /// Fails if a setting cannot be met.
     pub fn check(&mut self) -> Result<(), String> {
-        let least = BASE_MEMORY[0] + BASE_MEMORY[1];
+        let least = BASE_MEMORY + THREAD_MEMORY;
         let too_little =
             self.memory.filter(|&memory| memory < least).map(|_| format!("max_memory must be at least {least}"));
         self.bad_rule.clone().or(too_little).or_else(|| self.bad_value.take()).map_or(Ok(()), Err)
@@ -111,16 +112,22 @@ impl Settings {
         limits
     }
 
+    /// The largest table that there is time to make.
+    pub fn affordable_table(&self) -> usize {
+        let bytes = self.left().map_or(f64::MAX, |left| left.as_secs_f64() * TABLE_PER_SECOND);
+        (bytes as usize).max(1 << 16).checked_next_power_of_two().unwrap_or(usize::MAX)
+    }
+
     /// The table and threads that suit the clocks and fit the memory.
     pub fn config(&self) -> AlphaBetaConfig {
-        let room = self.memory.unwrap_or(u64::MAX).saturating_sub(BASE_MEMORY[0]);
-        let threads = self.threads.unwrap_or(1).min(room / 2 / BASE_MEMORY[1]).clamp(1, MOST_THREADS);
+        let room = self.memory.unwrap_or(u64::MAX).saturating_sub(BASE_MEMORY);
+        let threads = self.threads.unwrap_or(1).min(room / 2 / THREAD_MEMORY).clamp(1, MOST_THREADS);
         let game = self.game.filter(|game| !game.is_zero()).or(self.left().filter(|_| self.turn.is_none()));
         let seconds = self.turn().min(game.map_or(Duration::MAX, |game| game / 10)).as_secs_f64();
         // A power of two, so that the table is not made anew whenever a clock changes a little.
-        let useful = ((seconds * TABLE_PER_SECOND) as u64).clamp(TABLE_RANGE[0], TABLE_RANGE[1]).next_power_of_two();
+        let useful = ((seconds * TABLE_PER_SECOND) as u64).clamp(TABLE_RANGE.0, TABLE_RANGE.1).next_power_of_two();
         let table =
-            self.table.unwrap_or(useful).min(room.saturating_sub(threads * BASE_MEMORY[1]) / 8 * 7).min(MOST_TABLE);
+            self.table.unwrap_or(useful).min(room.saturating_sub(threads * THREAD_MEMORY) / 8 * 7).min(MOST_TABLE);
         let mut config = AlphaBetaConfig::default();
         (config.memory, config.threads) = (table.try_into().unwrap_or(usize::MAX), threads as usize);
         config

@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 /// A search that has run this long reports every depth.
 const QUIET_TIME: Duration = Duration::from_secs(1);
 /// For Swap2, so many openings are searched, each the most even at a glance of so many others.
-const OPENING_TRIES: [u32; 2] = [12, 8];
+const OPENINGS_SEARCHED: u32 = 12;
+const OPENINGS_GLANCED_AT: u32 = 8;
 
 /// One request's ties to the manager.
 pub struct Channel<'a> {
@@ -48,9 +49,14 @@ impl Thinker {
 
     /// The engine, made anew if the settings ask for another table or other threads.
     pub fn engine(&mut self) -> Result<&mut Engine, String> {
-        let config = self.settings.config();
+        let wanted = self.settings.config();
+        let mut config = wanted;
+        config.memory = wanted.memory.min(self.settings.affordable_table());
+        let suits = |made: AlphaBetaConfig| {
+            made.threads == wanted.threads && (config.memory..=wanted.memory).contains(&made.memory)
+        };
         // The old table goes before the new one comes, or both would count against the memory.
-        let kept = self.engine.take().filter(|engine| engine.1 == config);
+        let kept = self.engine.take().filter(|engine| suits(engine.1));
         let engine = kept.map_or_else(|| Engine::new(config, self.isa).map(|engine| (engine, config)), Ok);
         let (engine, _) = self.engine.insert(engine.map_err(|cause| cause.to_string())?);
         engine.prepare(self.settings.rule);
@@ -77,11 +83,12 @@ impl Thinker {
         self.engine()?;
         let (mut limits, mut rng) = (self.settings.limits(channel.started.elapsed()), self.rng.split());
         let end = limits.time.min(limits.target).and_then(|time| Instant::now().checked_add(time));
-        (limits.time, limits.target) = (limits.time.min(limits.target).map(|time| time / (OPENING_TRIES[0] + 2)), None);
+        (limits.time, limits.target) =
+            (limits.time.min(limits.target).map(|time| time / (OPENINGS_SEARCHED + 2)), None);
         limits.should_stop = Some(channel.should_stop);
         let (engine, mut best) = (self.engine()?, (i32::MAX, Vec::new()));
-        for _ in 0..OPENING_TRIES[0] {
-            let openings = (0..OPENING_TRIES[1]).map(|_| scatter(3, empty.size(), empty.rule(), &mut rng));
+        for _ in 0..OPENINGS_SEARCHED {
+            let openings = (0..OPENINGS_GLANCED_AT).map(|_| scatter(3, empty.size(), empty.rule(), &mut rng));
             let Some((moves, position)) = openings.min_by_key(|opening| engine.imbalance(&opening.1, 1)) else { break };
             let imbalance =
                 engine.search(&position, &limits, |_| ()).map_or(0, |analysis| analysis.score.points().abs());
@@ -91,5 +98,22 @@ impl Thinker {
             }
         }
         Ok(best.1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_clock_gets_a_small_table_and_a_table_outlasts_its_clock() {
+        let mut thinker = Thinker::new(Isa::SCALAR, 0);
+        thinker.settings.set("TIMEOUT_TURN", "1000");
+        let tables = ["20", "100000", "20"].map(|left| {
+            thinker.settings.set("TIME_LEFT", left);
+            thinker.engine().unwrap();
+            thinker.engine.as_ref().unwrap().1.memory
+        });
+        assert_eq!(tables, [1 << 19, 1 << 24, 1 << 24]);
     }
 }

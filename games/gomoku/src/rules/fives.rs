@@ -20,7 +20,7 @@ fn starts<const DX: isize, const DY: isize>(own: Stones, other: Stones, variant:
     // A shift never wraps into another row, and what comes in from outside is empty.
     macro_rules! ahead {
         ($stones:expr, $steps:expr) => {
-            $stones.translate(-$steps * DX, -$steps * DY)
+            $stones.translate(-DX * $steps, -DY * $steps)
         };
     }
     let pairs = own & ahead!(own, 1);

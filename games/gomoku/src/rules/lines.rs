@@ -57,14 +57,16 @@ impl Lines {
         let open = |first: isize, end: isize| {
             if first < end { !(((1 << (2 * (end - first))) - 1) << (2 * (first + REACH as isize))) } else { u64::MAX }
         };
-        let mut words = [[0; DIAGONALS]; 4];
-        for line in 0..DIAGONALS {
-            let (number, shift) = (line as isize, line as isize + 1 - Size::MOST_SIDE as isize);
-            words[0][line] = open(0, if number < height { width } else { 0 });
-            words[1][line] = open(0, if number < width { height } else { 0 });
-            words[2][line] = open(shift.max(0), width.min(shift + height));
-            words[3][line] = open((number + 1 - height).max(0), width.min(number + 1));
-        }
+        let word = |direction: usize, number: isize| {
+            let shift = number + 1 - Size::MOST_SIDE as isize;
+            match direction {
+                0 => open(0, if number < height { width } else { 0 }),
+                1 => open(0, if number < width { height } else { 0 }),
+                2 => open(shift.max(0), width.min(shift + height)),
+                _ => open((number + 1 - height).max(0), width.min(number + 1)),
+            }
+        };
+        let words = [0, 1, 2, 3].map(|direction| std::array::from_fn(|line| word(direction, line as isize)));
         Self { words, patterns: Patterns::of(rule) }
     }
 

@@ -10,8 +10,10 @@ use bitply_core::simd::Isa;
 use proof::Prover;
 use std::time::{Duration, Instant};
 
-/// The fours that are tried at first: from the position itself, and to see whether a later move is a threat.
-const FIRST_BUDGETS: [u64; 2] = [100_000, 200];
+/// The fours that are tried at first from the position itself.
+const ROOT_BUDGET: u64 = 100_000;
+/// Those that are tried at first to see whether a later move is a threat.
+const THREAT_BUDGET: u64 = 200;
 
 /// The settings for proving a win.
 ///
@@ -73,18 +75,18 @@ impl Solver {
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
         let (mut board, mut fours) =
             (Board::new(position, self.isa), AllFours::new(deadline, self.nodes.unwrap_or(u64::MAX)));
-        let mut budgets = FIRST_BUDGETS;
+        let mut growth = 1;
         // "None" stands only when no search by fours was cut short, so the budgets grow until that is so.
         let verdict = loop {
             fours.was_cut_short = false;
-            let verdict = match fours.win(&mut board, budgets[0]) {
+            let verdict = match fours.win(&mut board, ROOT_BUDGET.saturating_mul(growth)) {
                 Some(_) => Verdict::Win(threats::play_out(&mut board, &mut fours, position.to_move(), |_| ())),
                 None if self.fours_only => Verdict::None,
-                None => Prover::new(&mut board, &mut fours, budgets[1]).prove(),
+                None => Prover::new(&mut board, &mut fours, THREAT_BUDGET.saturating_mul(growth)).prove(),
             };
             match verdict {
                 Verdict::None if fours.was_cut_short && fours.is_past_limit() => break Verdict::Limit,
-                Verdict::None if fours.was_cut_short => budgets = budgets.map(|budget| budget.saturating_mul(8)),
+                Verdict::None if fours.was_cut_short => growth = growth.saturating_mul(8),
                 verdict => break verdict,
             }
         };

@@ -50,7 +50,8 @@ impl PositionArgs {
         let is_record = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("psq"))
             || text.trim_start_matches('\u{feff}').trim_start().to_lowercase().starts_with("piskvor");
         let position = if is_record {
-            let record = Record::from_psq(&text, rule).with_context(|| name.clone())?;
+            let record = Record::from_psq_up_to(&text, rule, self.moves.unwrap_or(usize::MAX))
+                .with_context(|| format!("{name}, under --rule {rule}"))?;
             let count = self.moves.unwrap_or(record.moves.len());
             ensure!(count <= record.moves.len(), "{name} has only {} moves", record.moves.len());
             ensure!(
