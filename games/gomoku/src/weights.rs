@@ -106,12 +106,15 @@ impl Weights {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
         let damaged = |cause| WeightsError(format!("this is not a whole safetensors file: {cause}"));
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
-        let label = |key: &str| Some(header.metadata().as_ref()?.get(key)?.as_str());
-        if label("format") != Some(FORMAT) {
-            return Err(WeightsError(format!("these are not Gomoku weights: their format is not {FORMAT}")));
-        } else if label("version") != Some(VERSION) {
-            let found = label("version").unwrap_or("");
-            return Err(WeightsError(format!("the weights' version is {found:?}, but this bitply reads {VERSION}")));
+        let label = header.metadata().as_ref().and_then(|labels| labels.get("format")?.split_once(' '));
+        match label {
+            Some((FORMAT, VERSION)) => {}
+            Some((FORMAT, found)) => {
+                return Err(WeightsError(format!(
+                    "the weights' version is {found:?}, but this bitply reads {VERSION}"
+                )));
+            }
+            _ => return Err(WeightsError(format!("these are not Gomoku weights: their format is not {FORMAT}"))),
         }
         let (file, mut values) = (SafeTensors::deserialize(bytes).map_err(damaged)?, Vec::with_capacity(COUNT));
         for Tensor { name, shape, start, .. } in TENSORS {
@@ -137,8 +140,8 @@ impl Weights {
                 TensorView::new(Dtype::F32, shape.to_vec(), &bytes[4 * start..4 * end]).expect("the shape is its own"),
             )
         });
-        let labels =
-            HashMap::from([("format", FORMAT), ("version", VERSION)].map(|(key, text)| (key.into(), text.into())));
+        // Two labels would be written in either order, and equal weights would not be equal files.
+        let labels = HashMap::from([("format".to_owned(), format!("{FORMAT} {VERSION}"))]);
         safetensors::serialize(views, Some(labels)).expect("the tensors are well formed")
     }
 

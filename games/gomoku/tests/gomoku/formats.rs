@@ -9,7 +9,7 @@ fn read(body: &str) -> Result<Record, String> {
 
 #[test]
 fn pos_notation_is_read_as_people_type_it() {
-    for text in ["H8 H9, i10", "\u{feff}h8\r\n\r\nh9 i10 \r\n", "# a game\nh8h9i10"] {
+    for text in ["H8 H9, i10", "\u{feff}h8\r\n\r\nh9 i10 \r\n", "# a game\nh8h9 # so far\ni10"] {
         assert_eq!(pos(text, Rule::Renju), pos("h8h9i10", Rule::Renju));
     }
     let cases = [
@@ -68,13 +68,27 @@ fn a_bad_record_names_the_move() {
         ("1,1,0\n2,x,0\n", "move 2: '2,x,0' is not"),
         ("1,1,0\noops\n3,3,0\n", "move 2: 'oops' is not"),
         ("1,1,0\n2,", "move 2: '2,' is not"),
+        ("1,1,0\n1O,12,0\n", "move 2: '1O,12,0' is not"),
+        ("1,1,0\n12 10 0\n-1", "move 2: '12 10 0' is not"),
+        ("1,1,0\n12;10;0\na\nb\n0", "move 2: '12;10;0' is not"),
     ];
     for (body, cause) in cases {
         assert!(read(body).unwrap_err().contains(cause), "{:?}", read(body));
     }
-    for (text, cause) in [("", "empty"), ("10,10,0", "starts like"), ("Piskvorky 30x30, 11:11, 0", "from 5 to 22")] {
+    for (text, cause) in [
+        ("", "empty"),
+        ("Piskvorky 9x9, 0:0, 0\r1,1\r", "CR alone"),
+        ("10,10,0", "starts like"),
+        ("Piskvorky 30x30, 11:11, 0", "from 5 to 22"),
+    ] {
         assert!(Record::from_psq(text, Rule::Freestyle).unwrap_err().cause.contains(cause));
     }
+}
+
+#[test]
+fn moves_that_are_not_asked_for_are_not_checked() {
+    let record = Record::from_psq_up_to(&format!("{HEADER}1,1\n2,2\n2,2\n"), Rule::Renju, 2);
+    assert_eq!(record.unwrap().moves.len(), 2);
 }
 
 #[test]
@@ -103,7 +117,7 @@ fn weights_survive_writing_and_damage_is_named() {
     let cases = [
         (bytes[..bytes.len() - 1].to_vec(), "not a whole"),
         (vec![], "not a whole"),
-        (replaced(r#""version":"1""#, r#""version":"2""#), "version is \"2\""),
+        (replaced("patterns 1", "patterns 2"), "version is \"2\""),
         (replaced("gomoku", "tetris"), "not Gomoku weights"),
         (replaced("thresholds", "threshhold"), "tensor thresholds"),
         ([&bytes[..bytes.len() - 4], &f32::NAN.to_le_bytes()].concat(), "holds NaN"),
