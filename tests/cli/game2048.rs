@@ -184,7 +184,8 @@ fn small_boards_are_solved() {
     let found = &objects("2048 solve --board 32,32/8,4", 0)[0];
     assert!(found["values"]["left"].as_f64().unwrap() >= 64.0 && found["values"]["up"].is_null());
     assert!(objects("2048 solve --size 2x2 --board 2,4/4,2", 1)[0]["move"].is_null());
-    for (arguments, cause) in [("--size 4x4", "that can be solved"), ("--size 3x3 --board 2,2/0,0", "is 2x2, not 3x3")] {
+    for (arguments, cause) in [("--size 4x4", "that can be solved"), ("--size 3x3 --board 2,2/0,0", "is 2x2, not 3x3")]
+    {
         let (code, _, stderr) = bitply(&format!("2048 solve {arguments}"));
         assert!(code == 2 && stderr.contains(cause), "{stderr}");
     }

@@ -51,7 +51,6 @@ mod monte_carlo;
 mod report;
 mod table;
 
-pub use alphabeta::tune;
 pub use alphabeta::{
     AlphaBeta, AlphaBetaConfig, Analysis, Candidate, Duel, Limits, PRIOR_UNIT, RootMove, Score, Standing,
 };

@@ -4,8 +4,8 @@ mod duel;
 mod limits;
 mod node;
 mod ordering;
+mod pace;
 mod table;
-pub mod tune;
 mod worker;
 
 pub use duel::{Candidate, Duel, PRIOR_UNIT, Score, Standing};

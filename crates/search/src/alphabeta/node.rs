@@ -3,21 +3,22 @@
 use super::duel::{PROVEN, WIN};
 use super::limits::Stopper;
 use super::ordering::{gather, select};
+use super::pace::Pace;
 use super::table::{AT_LEAST, AT_MOST, Entry, NO_MOVE, SharedTable};
 use super::worker::{MAX_PLY, Worker};
 use super::{Duel, PRIOR_UNIT, Score, Standing};
-use crate::t;
 
-/// What is expected of a node.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    /// Its score matters.
-    Principal,
-    /// Some move reaches beta.
-    Cut,
-    /// No move beats alpha.
-    All,
-}
+/// Under a threat, the search goes on to this depth.
+const PRESSED_FLOOR: f32 = -0.3;
+/// An estimate that is this far above beta, and this much more for each ply of depth, is trusted.
+const TRUSTED_LEAD: f32 = 130.0;
+const TRUSTED_LEAD_PER_PLY: f32 = 80.0;
+/// A move is left out if it would fall this far below the leaves.
+const PRUNING_DEPTH: f32 = 1.1;
+/// While every move so far loses, those that fall this much further are tried too.
+const DESPERATE_DEPTH: f32 = 6.4;
+/// The game lists moves that are this much too unlikely, as killers and history may lift them.
+const PRIOR_SLACK: i32 = 3 * PRIOR_UNIT / 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node {
@@ -25,44 +26,8 @@ pub(super) struct Node {
     pub beta: i32,
     pub depth: f32,
     pub ply: usize,
-    pub kind: Kind,
-}
-
-/// How much depth the moves of one node cost.
-#[derive(Clone, Copy)]
-pub(super) struct Pace {
-    /// What every move costs.
-    pub step: f32,
-    /// The weight of all reductions.
-    scale: f32,
-    /// What every move but the first costs besides.
-    extra: f32,
-}
-
-impl Pace {
-    /// The further depth that a move loses, if it is `gap` behind the highest prior and so many were tried.
-    #[inline]
-    pub fn reduction(self, node: Node, gap: i32, tried: usize) -> f32 {
-        let by_order = t!(count_r) * log2(tried as f32);
-        (self.scale * (self.per_gap(node) * gap as f32 + by_order + self.extra)).max(0.0)
-    }
-
-    #[inline]
-    fn per_gap(self, node: Node) -> f32 {
-        (t!(gap_r) + t!(depth_r) * node.depth.max(0.0)) / PRIOR_UNIT as f32
-    }
-
-    /// The widest gap that loses no more than this depth.
-    #[inline]
-    fn widest_gap(self, node: Node, reduction: f32) -> i32 {
-        ((reduction / self.scale - self.extra) / self.per_gap(node)).clamp(0.0, 65_536.0) as i32
-    }
-}
-
-/// Exact at powers of two and straight between them, which is what a float's bits are. It is the same on every machine.
-#[inline]
-fn log2(number: f32) -> f32 {
-    number.to_bits() as f32 / (1 << 23) as f32 - 127.0
+    /// Its score matters, and not only on which side of the window it is.
+    pub is_principal: bool,
 }
 
 /// The table counts a win's plies from its own position.
@@ -77,35 +42,13 @@ fn table_depth(depth: f32) -> u8 {
 }
 
 impl<D: Duel> Worker<D> {
-    pub(super) fn root_pace(&mut self) -> Pace {
-        let standing = self.board.standing();
-        self.pace(standing, Kind::Principal, 0)
-    }
-
-    /// `shortfall` is how far the evaluation is below alpha.
-    #[inline]
-    fn pace(&self, standing: Standing, kind: Kind, shortfall: i32) -> Pace {
-        let (step, scale) = match standing {
-            Standing::Forced => (0.0, 0.0),
-            _ if !self.is_selective => (1.0, 0.0),
-            Standing::Pressed => (t!(press_step), t!(press_r)),
-            _ => (t!(free_step), 1.0),
-        };
-        let by_kind = match kind {
-            Kind::Principal => -t!(pv_r),
-            Kind::Cut => t!(cut_r),
-            Kind::All => 0.0,
-        };
-        Pace { step, scale, extra: by_kind + t!(eval_r) * shortfall.clamp(-200, 600) as f32 / 200.0 }
-    }
-
     /// The score of a move: reduced and in an empty window at first, and in full only if that beats alpha.
     #[inline]
     #[allow(clippy::too_many_arguments)]
     pub(super) fn try_move(
         &mut self,
         mv: D::Move,
-        Node { alpha, beta, ply, kind, .. }: Node,
+        Node { alpha, beta, ply, is_principal, .. }: Node,
         depth: f32,
         reduction: f32,
         is_first: bool,
@@ -113,24 +56,25 @@ impl<D: Duel> Worker<D> {
         stopper: &mut Stopper,
     ) -> i32 {
         self.board.play(mv);
+        self.memory.note_move(D::number(mv), ply);
         let mut score = alpha + 1;
-        if !is_first || kind != Kind::Principal {
-            let kind = if is_first && kind == Kind::Cut { Kind::All } else { Kind::Cut };
-            let probe = Node { alpha: -alpha - 1, beta: -alpha, depth, ply: ply + 1, kind };
+        if !is_first || !is_principal {
+            let probe = Node { alpha: -alpha - 1, beta: -alpha, depth, ply: ply + 1, is_principal: false };
             score = -self.search(Node { depth: depth - reduction, ..probe }, table, stopper);
-            if score > alpha && score < PROVEN && reduction > 0.0 && depth > t!(press_floor) {
-                score = -self.search(Node { kind: Kind::All, ..probe }, table, stopper);
+            if score > alpha && score < PROVEN && reduction > 0.0 && depth > PRESSED_FLOOR {
+                score = -self.search(probe, table, stopper);
             }
         }
-        if kind == Kind::Principal && score > alpha && (is_first || score < beta) {
-            score = -self.search(Node { alpha: -beta, beta: -alpha, depth, ply: ply + 1, kind }, table, stopper);
+        if is_principal && score > alpha && (is_first || score < beta) {
+            score =
+                -self.search(Node { alpha: -beta, beta: -alpha, depth, ply: ply + 1, is_principal }, table, stopper);
         }
         self.board.undo();
         score
     }
 
-    fn search(&mut self, mut node: Node, table: &SharedTable, stopper: &mut Stopper) -> i32 {
-        let (ply, is_principal) = (node.ply as i32, node.kind == Kind::Principal);
+    fn search(&mut self, node: Node, table: &SharedTable, stopper: &mut Stopper) -> i32 {
+        let (ply, is_principal) = (node.ply as i32, node.is_principal);
         self.lines[node.ply].clear();
         if stopper.has_stopped {
             return 0;
@@ -142,7 +86,7 @@ impl<D: Duel> Worker<D> {
             Standing::Decided(score) => return further_by(score.0, ply),
             _ if node.ply + 1 >= MAX_PLY => true,
             Standing::Forced => false,
-            Standing::Pressed if self.is_selective => node.depth <= t!(press_floor),
+            Standing::Pressed if self.is_selective => node.depth <= PRESSED_FLOOR,
             _ => node.depth <= 0.0,
         };
         if is_leaf {
@@ -171,7 +115,9 @@ impl<D: Duel> Worker<D> {
             table.insert(key, Entry { mv, score: further_by(score, -ply) as i16, depth: table_depth(depth), bounds });
         };
 
-        let mut shortfall = 0;
+        // A position that is not evaluated inherits the estimate of the player's last turn.
+        let earlier = node.ply.checked_sub(2).and_then(|ply| self.estimates[ply]);
+        self.estimates[node.ply] = earlier;
         if standing != Standing::Forced && self.is_selective {
             let mut estimate = self.board.evaluate().0;
             if let Some((entry, score)) = known.filter(|(_, score)| score.abs() < PROVEN) {
@@ -179,27 +125,22 @@ impl<D: Duel> Worker<D> {
                     estimate = score;
                 }
             }
-            let depth = node.depth.max(0.0);
-            let is_open = !is_principal && node.beta.abs() < PROVEN;
-            if is_open && estimate - (t!(rfp_base) + t!(rfp) * depth) as i32 >= node.beta {
+            let margin = (TRUSTED_LEAD + TRUSTED_LEAD_PER_PLY * node.depth.max(0.0)) as i32;
+            if !is_principal && node.beta.abs() < PROVEN && estimate - margin >= node.beta {
                 return estimate;
             }
             if let Some((mv, score)) = self.quick_win(node.ply).filter(|&(_, score)| score > node.alpha) {
                 store(score, D::number(mv), node.depth, AT_LEAST);
                 return score;
             }
-            if is_open && estimate + (t!(razor_base) + t!(razor) * depth) as i32 <= node.alpha {
-                return estimate;
-            }
-            shortfall = node.alpha - estimate;
-            if known.is_none_or(|(entry, _)| entry.mv == NO_MOVE) && node.depth > 3.0 && node.kind != Kind::All {
-                node.depth -= t!(iir);
-            }
+            self.estimates[node.ply] = Some(estimate);
         }
+        let gain = self.estimates[node.ply].zip(earlier).map_or(0, |(now, earlier)| now - earlier);
+        let pace = Pace::new(standing, self.is_selective, is_principal, node.depth, gain);
 
         let first = known.filter(|(entry, _)| entry.mv != NO_MOVE).and_then(|(entry, _)| self.board.numbered(entry.mv));
         let start = self.candidates.len();
-        let (score, best) = self.search_moves(node, self.pace(standing, node.kind, shortfall), first, table, stopper);
+        let (score, best) = self.search_moves(node, pace, first, table, stopper);
         self.candidates.truncate(start);
         if !stopper.has_stopped {
             let bounds = if score > node.alpha { AT_LEAST } else { 0 } | if score < node.beta { AT_MOST } else { 0 };
@@ -246,13 +187,10 @@ impl<D: Duel> Worker<D> {
             let (mv, reduction) = match first.filter(|_| tried == 0) {
                 Some(mv) => (mv, 0.0),
                 None => {
-                    // A move is left out if it would fall this far below the leaves.
-                    let most_reduction = depth.max(0.0) + t!(prune);
+                    let most_reduction = depth.max(0.0) + PRUNING_DEPTH;
                     let end = *likely_end.get_or_insert_with(|| {
-                        let widest = if pace.scale > 0.0 { pace.widest_gap(node, most_reduction) } else { 1 << 16 };
-                        has_more = self
-                            .board
-                            .likely_moves(&mut self.candidates, widest + (t!(slack) * PRIOR_UNIT as f32) as i32);
+                        let widest = pace.widest_gap(most_reduction);
+                        has_more = self.board.likely_moves(&mut self.candidates, widest + PRIOR_SLACK);
                         let moves = &mut self.candidates[start..];
                         highest = self.memory.correct::<D>(moves, node.ply);
                         start + gather(moves, highest - widest)
@@ -271,13 +209,12 @@ impl<D: Duel> Worker<D> {
                     if Some(candidate.mv) == first {
                         continue;
                     }
-                    let gap = highest - i32::from(candidate.prior);
-                    let reduction = if tried == 0 { 0.0 } else { pace.reduction(node, gap, tried) };
+                    let reduction = pace.reduction(highest - i32::from(candidate.prior), tried);
                     if reduction > most_reduction && !is_desperate {
                         break;
-                    } else if reduction > most_reduction + t!(desperate)
+                    } else if reduction > most_reduction + DESPERATE_DEPTH
                         && node.alpha > -Score::MOST_POINTS
-                        && node.kind != Kind::Principal
+                        && !node.is_principal
                     {
                         // Every likely move loses. That is no proof, but it is as bad as an estimate can be.
                         best_score = -Score::MOST_POINTS;
@@ -294,14 +231,14 @@ impl<D: Duel> Worker<D> {
             best_score = best_score.max(score);
             if score > node.alpha {
                 (node.alpha, best) = (score, Some(mv));
-                if node.kind == Kind::Principal {
+                if node.is_principal {
                     let (line, below) = self.lines[node.ply..].split_at_mut(1);
                     line[0].clear();
                     line[0].push(mv);
                     line[0].extend_from_slice(&below[0]);
                 }
                 if score >= node.beta {
-                    if pace.scale > 0.0 {
+                    if pace.reduces {
                         let others = self.candidates[start..next].iter().filter(|other| other.mv != mv);
                         self.memory.learn(D::number(mv), others.map(|other| D::number(other.mv)), node.ply, node.depth);
                     }

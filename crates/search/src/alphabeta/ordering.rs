@@ -4,41 +4,62 @@ use super::table::NO_MOVE;
 use super::{Candidate, Duel, PRIOR_UNIT};
 use crate::ConfigError;
 use crate::config::reserve;
-use crate::t;
 
 const HISTORY_LIMIT: i32 = 16_384;
+/// What a prior gains by a full history, as the latest killer, and as the counter to the last move.
+const HISTORY_BONUS: i32 = 7 * PRIOR_UNIT / 10;
+const KILLER_BONUS: i32 = 12 * PRIOR_UNIT / 10;
+const COUNTER_BONUS: i32 = PRIOR_UNIT;
 
 pub(super) struct Memory {
     /// For each move number and each parity of ply, how often it was best of late.
     history: Vec<[i16; 2]>,
     /// For each ply, the last two moves that were best there.
     killers: Vec<[u16; 2]>,
+    /// For each move number and each parity of ply, the reply that was last best.
+    counters: Vec<[u16; 2]>,
+    /// For each ply, the move that led there.
+    last_moves: Vec<u16>,
+}
+
+fn filled<T: Clone>(length: usize, item: T) -> Result<Vec<T>, ConfigError> {
+    let mut list = reserve(length)?;
+    list.resize(length, item);
+    Ok(list)
 }
 
 impl Memory {
     pub fn new(move_numbers: usize, plies: usize) -> Result<Self, ConfigError> {
-        let (mut history, mut killers) = (reserve(move_numbers)?, reserve(plies)?);
-        history.resize(move_numbers, [0; 2]);
-        killers.resize(plies, [NO_MOVE; 2]);
-        Ok(Self { history, killers })
+        Ok(Self {
+            history: filled(move_numbers, [0; 2])?,
+            killers: filled(plies, [NO_MOVE; 2])?,
+            counters: filled(move_numbers, [NO_MOVE; 2])?,
+            last_moves: filled(plies + 1, 0)?,
+        })
     }
 
     pub fn clear(&mut self) {
         self.history.fill([0; 2]);
         self.killers.fill([NO_MOVE; 2]);
+        self.counters.fill([NO_MOVE; 2]);
+    }
+
+    #[inline]
+    pub fn note_move(&mut self, number: u16, ply: usize) {
+        self.last_moves[ply + 1] = number;
     }
 
     /// Corrects the priors, and returns the highest.
     #[inline]
     pub fn correct<D: Duel>(&self, moves: &mut [Candidate<D::Move>], ply: usize) -> i32 {
         let ([first, second], mut highest) = (self.killers[ply], i16::MIN);
-        let killer = (t!(killer) * PRIOR_UNIT as f32) as i32;
-        let history = (t!(history) * PRIOR_UNIT as f32) as i32;
+        let counter = self.counters[usize::from(self.last_moves[ply])][ply % 2];
         for candidate in moves {
             let number = D::number(candidate.mv);
-            let bonus = killer * i32::from(number == first)
-                + killer / 2 * i32::from(number == second)
-                + i32::from(self.history[usize::from(number)][ply % 2]) * history / HISTORY_LIMIT;
+            let bonus = KILLER_BONUS * i32::from(number == first)
+                + KILLER_BONUS / 2 * i32::from(number == second)
+                + COUNTER_BONUS * i32::from(number == counter)
+                + i32::from(self.history[usize::from(number)][ply % 2]) * HISTORY_BONUS / HISTORY_LIMIT;
             candidate.prior = candidate.prior.saturating_add(bonus as i16);
             highest = highest.max(candidate.prior);
         }
@@ -48,6 +69,7 @@ impl Memory {
     /// Notes the move that refuted a line, and those that were tried in vain before it.
     #[inline]
     pub fn learn(&mut self, best: u16, tried: impl Iterator<Item = u16>, ply: usize, depth: f32) {
+        self.counters[usize::from(self.last_moves[ply])][ply % 2] = best;
         if self.killers[ply][0] != best {
             self.killers[ply] = [best, self.killers[ply][0]];
         }

@@ -2,17 +2,19 @@
 
 use super::duel::{PROVEN, WIN};
 use super::limits::Stopper;
-use super::node::{Kind, Node};
+use super::node::Node;
 use super::ordering::Memory;
+use super::pace::Pace;
 use super::table::SharedTable;
 use super::{Candidate, Duel, Score};
 use crate::ConfigError;
 use crate::config::reserve;
-use crate::t;
 
 /// No line is longer.
 pub(super) const MAX_PLY: usize = 128;
 const MAX_DEPTH: u32 = 60;
+/// The points that the window first reaches to each side of the last score.
+const FIRST_REACH: i32 = 30;
 /// Depths that are searched after a result is proven, for a quicker win or a slower loss.
 const DEPTHS_AFTER_PROOF: u32 = 3;
 
@@ -55,6 +57,8 @@ pub(super) struct Worker<D: Duel> {
     pub candidates: Vec<Candidate<D::Move>>,
     /// The best line from each ply.
     pub lines: Vec<Vec<D::Move>>,
+    /// The evaluation at each ply on the way from the root.
+    pub estimates: [Option<i32>; MAX_PLY],
     pub nodes: u64,
     root: Vec<RootMove<D::Move>>,
     /// Room for the root's lines, between searches.
@@ -73,6 +77,7 @@ impl<D: Duel> Worker<D> {
             memory: Memory::new(D::MOVE_NUMBERS, MAX_PLY)?,
             candidates: reserve((MAX_PLY + 1) * D::MAX_MOVES)?,
             lines: lines(MAX_PLY + 1)?,
+            estimates: [None; MAX_PLY],
             nodes: 0,
             root: reserve(D::MAX_MOVES)?,
             spare_lines: lines(D::MAX_MOVES)?,
@@ -161,7 +166,7 @@ impl<D: Duel> Worker<D> {
 
     /// Brings the best of the moves from `place` on to that place, widening the window until its score is inside.
     fn find_best_from(&mut self, place: usize, depth: u32, table: &SharedTable, stopper: &mut Stopper) {
-        let (last, mut reach) = (self.root[place].score.0, t!(window) as i32);
+        let (last, mut reach) = (self.root[place].score.0, FIRST_REACH);
         let is_narrow = self.is_selective && depth > 3 && last.abs() < PROVEN;
         let (mut alpha, mut beta) = if is_narrow { (last - reach, last + reach) } else { (-WIN, WIN) };
         loop {
@@ -189,13 +194,13 @@ impl<D: Duel> Worker<D> {
         table: &SharedTable,
         stopper: &mut Stopper,
     ) -> i32 {
-        let mut node = Node { alpha, beta, depth, ply: 0, kind: Kind::Principal };
+        let mut node = Node { alpha, beta, depth, ply: 0, is_principal: true };
         let highest = self.root[place..].iter().map(|root| i32::from(root.prior)).max().unwrap_or(0);
-        let (pace, mut best) = (self.root_pace(), -WIN);
+        let (pace, mut best) = (Pace::new(self.board.standing(), self.is_selective, true, depth, 0), -WIN);
         for index in place..self.root.len() {
             let RootMove { mv, prior, .. } = self.root[index];
             let (tried, gap) = (index - place, highest - i32::from(prior));
-            let reduction = if tried == 0 { 0.0 } else { pace.reduction(node, gap, tried) };
+            let reduction = pace.reduction(gap, tried);
             let score = self.try_move(mv, node, depth - pace.step, reduction, tried == 0, table, stopper);
             if stopper.has_stopped {
                 break;

@@ -12,6 +12,9 @@ use bitply_core::simd::Isa;
 use bitply_search::{Candidate, Duel, Score, Standing};
 use std::sync::Arc;
 
+/// The most fours that are tried at each position of a search.
+const QUICK_FOURS: u32 = 44;
+
 /// What a search starts from. The network is the one for the position's rule.
 pub struct Root {
     pub position: Position,
@@ -151,6 +154,6 @@ impl Duel for SearchBoard {
 
     #[inline]
     fn quick_win(&mut self) -> Option<(Point, Score)> {
-        quick_win(&mut self.board, bitply_search::t!(vcf_nodes) as u32).map(|win| (win.point, Score::win_in(win.plies)))
+        quick_win(&mut self.board, QUICK_FOURS).map(|win| (win.point, Score::win_in(win.plies)))
     }
 }
