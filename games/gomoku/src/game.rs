@@ -1,11 +1,11 @@
-//! Gomoku for the shared MCTS, with its random playouts.
+//! Gomoku for the shared MCTS.
 
 use crate::geometry::MOST_POINTS;
-use crate::rules::lines::Lines;
+use crate::playout::{playout, visit_empty_points};
 use crate::rules::patterns::Patterns;
 use crate::{Colour, Outcome, Point, Position, Rule};
-use bitply_core::simd::{Isa, Vector};
-use bitply_core::{Rng, dispatch};
+use bitply_core::Rng;
+use bitply_core::simd::Isa;
 use bitply_search::{Game, Turn};
 
 /// The rules as a [`Game`]. Black is player 0. A win is worth 1, and a draw half of that.
@@ -31,54 +31,6 @@ impl Gomoku {
     }
 }
 
-/// The outcome is `None` if the horizon came first.
-#[inline(always)]
-fn playout_kernel<V: Vector>(_: V::Cpu, position: &Position, horizon: u32, rng: &mut Rng) -> (Option<Outcome>, u32) {
-    let (mut empty, mut count) = ([position.size().centre(); MOST_POINTS], 0);
-    position.empty_points().for_each(|point| {
-        empty[count] = point;
-        count += 1;
-    });
-    let (mut lines, mut colour, rule) = (position.lines(), position.to_move(), position.rule());
-    let most_moves = horizon.min(count as u32);
-    for moves in 1..=most_moves {
-        let mut index = rng.below(count as u32) as usize;
-        if rule.has_fouls(colour) {
-            index = match first_allowed(&mut lines, &mut empty[..count], index, rng) {
-                Ok(index) => index,
-                Err(outcome) => return (Some(outcome), moves),
-            };
-        }
-        count -= 1;
-        let point = empty[index];
-        empty[index] = empty[count];
-        lines.toggle(point, colour);
-        if lines.wins(point, colour) {
-            return (Some(Outcome::Five(colour)), moves);
-        }
-        colour = !colour;
-    }
-    ((count == 0).then_some(Outcome::Full), most_moves)
-}
-
-dispatch! {
-    fn playout(position: &Position, horizon: u32, rng: &mut Rng) -> (Option<Outcome>, u32) = playout_kernel::<_>
-}
-
-/// Draws again while the point is forbidden. Black loses when all are.
-fn first_allowed(lines: &mut Lines, empty: &mut [Point], mut index: usize, rng: &mut Rng) -> Result<usize, Outcome> {
-    let mut allowed = empty.len();
-    while let Some(foul) = lines.foul(empty[index]) {
-        allowed -= 1;
-        if allowed == 0 {
-            return Err(Outcome::Foul(foul));
-        }
-        empty.swap(index, allowed);
-        index = rng.below(allowed as u32) as usize;
-    }
-    Ok(index)
-}
-
 fn values(outcome: Outcome) -> [f64; 2] {
     match outcome.winner() {
         Some(Colour::Black) => [1.0, 0.0],
@@ -99,7 +51,11 @@ impl Game for Gomoku {
     }
 
     fn moves(&self, position: &Position, visit: impl FnMut(Point)) {
-        position.moves().for_each(visit);
+        if position.outcome().is_some() || position.rule().has_fouls(position.to_move()) {
+            position.moves().for_each(visit);
+        } else {
+            visit_empty_points(position, visit);
+        }
     }
 
     fn play(&self, position: &Position, point: Point) -> Position {

@@ -17,6 +17,7 @@ mod notation;
 mod openings;
 #[cfg(feature = "arena")]
 mod players;
+mod playout;
 mod protocol;
 mod record;
 pub mod reference;

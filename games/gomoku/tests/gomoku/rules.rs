@@ -96,10 +96,21 @@ fn playouts_are_those_of_the_reference() {
         let size = if round % 3 == 0 { any_size(rng) } else { size(5 + round % 4) };
         let position = sprinkled(size, Rule::ALL[round % 5], [0.1, 0.1], rng);
         if position.outcome().is_none() {
+            let mut listed = Vec::new();
+            Gomoku::new(Isa::best()).moves(&position, |point| listed.push(point));
+            assert_eq!(listed, Vec::from_iter(position.moves()));
             let expected = Grid::from(&position).playout(position.to_move(), &mut Rng::new(round as u64));
             for isa in Isa::available() {
                 assert_eq!(Gomoku::new(isa).playout(&position, &mut Rng::new(round as u64)), expected, "{position:?}");
             }
+            // One move short of the end, a horizon makes it a draw.
+            let [cut, whole] = [expected.1 - 1, expected.1].map(|horizon| {
+                Gomoku::new(Isa::best()).playouts(&position, 1, Some(horizon), &mut Rng::new(round as u64))[0]
+            });
+            assert_eq!(
+                (cut, whole),
+                (0.5, expected.0.winner().map_or(0.5, |winner| f64::from(winner == Colour::Black)))
+            );
             draws += usize::from(expected.0 == Outcome::Full);
         }
     }
