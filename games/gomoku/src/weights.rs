@@ -78,7 +78,7 @@ pub(crate) fn nearness_place(age: usize, dx: usize, dy: usize) -> Option<usize> 
     (dx.max(dy) < NEARBY).then(|| NEARNESS.start + (age * NEARBY + dx.max(dy)) * NEARBY + dx.min(dy))
 }
 
-/// What the engine has learned. Any weights play under any rule and on any board, best under the rule that taught them.
+/// What the engine has learned. Any weights play under any rule and on any board.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weights(pub(crate) Vec<f32>);
 
@@ -91,15 +91,9 @@ impl Weights {
     /// No file of weights is longer.
     pub const MOST_BYTES: u64 = 1_000_000;
 
-    /// The weights that come with bitply.
-    pub fn shipped(rule: Rule) -> Self {
-        let bytes: &[u8] = match rule {
-            Rule::Freestyle => include_bytes!("../weights/freestyle.safetensors"),
-            Rule::Standard => include_bytes!("../weights/standard.safetensors"),
-            Rule::Renju => include_bytes!("../weights/renju.safetensors"),
-            Rule::Caro | Rule::CaroOverline => include_bytes!("../weights/caro.safetensors"),
-        };
-        Self::from_bytes(bytes).expect("the shipped weights are tested")
+    /// The weights that come with bitply for a rule. Those learned from freestyle serve every rule.
+    pub fn shipped(_: Rule) -> Self {
+        Self::from_bytes(include_bytes!("../weights/freestyle.safetensors")).expect("the shipped weights are tested")
     }
 
     /// Reads a safetensors file that [`to_bytes`](Self::to_bytes) made.

@@ -7,6 +7,7 @@ mod selfplay;
 mod tests;
 mod trainer;
 
+use crate::weights::PATTERN_ROWS;
 use crate::{Engine, Rule, Size, Weights};
 use bitply_arena::{Error, Watcher, spread};
 use bitply_core::Rng;
@@ -14,7 +15,7 @@ use bitply_core::simd::Isa;
 use bitply_search::AlphaBetaConfig;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
-use trainer::{Trainer, random_weights};
+use trainer::{FRESH_RATE, REFINING_RATE, Trainer, random_weights};
 
 const GAMES_PER_ROUND: u64 = 64;
 
@@ -82,12 +83,13 @@ impl Learner {
         loop {
             let games = if should_stop() { 0 } else { GAMES_PER_ROUND.min(self.games - learned.games) };
             let progress = time_share().max(learned.games as f32 / self.games as f32).min(1.0);
+            let rate = if self.from.is_some() { REFINING_RATE } else { FRESH_RATE } * (1.0 - 0.9 * progress);
             let (mut played, studied, trainer, learned_so_far) = (Vec::new(), &lessons, &trainer, &learned);
             let make_worker = || {
                 let mut engine = self.engine(&learned_so_far.weights);
                 Ok(move |job: u64| match job.checked_sub(1) {
                     None => {
-                        trainer.lock().expect("only this job takes it").learn(studied, progress);
+                        trainer.lock().expect("only this job takes it").learn(studied, rate);
                         Some(None)
                     }
                     Some(game) => (!should_stop()).then(|| {
@@ -103,6 +105,11 @@ impl Learner {
             played.sort_by_key(|game| game.0);
             let trainer = trainer.lock().expect("the round is over");
             learned.weights.clone_from(&trainer.averaged);
+            if self.rule != Rule::Renju {
+                // These games teach nothing about a side with fouls, so it gets the rows of one without.
+                let middle = PATTERN_ROWS.start.midpoint(PATTERN_ROWS.end);
+                learned.weights.0.copy_within(PATTERN_ROWS.start..middle, middle);
+            }
             (learned.games, learned.positions) = (learned.games + played.len() as u64, trainer.lessons_seen);
             (learned.value_loss, learned.policy_loss) = (trainer.losses.value, trainer.losses.policy);
             lessons = played.into_iter().flat_map(|game| game.1).collect();

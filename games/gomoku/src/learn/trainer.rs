@@ -14,8 +14,10 @@ const REPEATS: usize = 16;
 /// The oldest lessons are dropped: those of weaker play first, and any beyond this many.
 const KEPT_SHARE: f64 = 0.6;
 const MOST_LESSONS: usize = 1_500_000;
-const FIRST_RATE: f32 = 0.003;
-const LAST_RATE: f32 = 0.0003;
+/// The learning rate at the start, from random weights. It falls to a tenth.
+pub const FRESH_RATE: f32 = 0.003;
+/// The same from learned weights. At the full rate, a short run forgets more than it learns.
+pub const REFINING_RATE: f32 = 0.0003;
 /// Shapes that are seldom seen fall back on their pattern's row.
 const SHAPE_DECAY: f32 = 0.03;
 /// The share of the averaged weights that each step replaces.
@@ -62,8 +64,8 @@ impl Trainer {
         }
     }
 
-    /// Takes in new lessons, and studies in proportion. `progress` runs from 0 to 1 over the whole learning.
-    pub fn learn(&mut self, new: &[Lesson], progress: f32) {
+    /// Takes in new lessons, and studies in proportion.
+    pub fn learn(&mut self, new: &[Lesson], rate: f32) {
         self.model.start(&self.averaged);
         for lesson in new {
             let losses = self.model.study(&self.averaged, lesson);
@@ -80,7 +82,7 @@ impl Trainer {
             for _ in 0..BATCH {
                 self.model.study(&self.weights, &self.lessons[self.rng.below(self.lessons.len() as u32) as usize]);
             }
-            self.step(FIRST_RATE + (LAST_RATE - FIRST_RATE) * progress);
+            self.step(rate);
         }
     }
 

@@ -68,6 +68,17 @@ fn searches_allocate_nothing() {
 }
 
 #[test]
+fn weights_from_games_without_fouls_play_renju_as_well() {
+    let weights = Learner::new(Rule::Freestyle, 0).learn(&(), |_| Ok(())).unwrap().weights;
+    let (mut engine, mut limits) = (Engine::new(AlphaBetaConfig::default(), Isa::best()).unwrap(), Limits::default());
+    engine.set_weights(weights);
+    limits.nodes = Some(1);
+    let scores =
+        [Rule::Standard, Rule::Renju].map(|rule| engine.search(&pos("h8c3", rule), &limits, |_| ()).unwrap().score);
+    assert_eq!(scores[0], scores[1]);
+}
+
+#[test]
 fn learning_repeats_exactly_and_lowers_the_losses() {
     let learn = |games, threads, isa| {
         let mut learner = Learner::new(Rule::Renju, games);
