@@ -65,8 +65,8 @@ impl Run {
         let players = self.players.len();
         Error::check_count("players", players as u64, MAX_PLAYERS)?;
         Error::check_count("games", self.games, MAX_GAMES / players as u64)?;
-        // A bad player must not leave a new file behind.
-        self.players.iter().try_for_each(|spec| game.player(spec).map(drop))?;
+        // A bad player must not leave a new file behind. These stay, so that what they load is there for the threads'.
+        let _first_team = self.players.iter().map(|spec| game.player(spec)).collect::<Result<Vec<_>, _>>()?;
 
         let total = self.games * players as u64;
         let mut results = Results { run: self.clone(), outcomes: (0..total).map(|_| None).collect() };

@@ -102,7 +102,7 @@ impl Heuristic {
     /// The estimate. Only differences between boards mean anything.
     #[inline(always)]
     pub fn value(&self, board: Board) -> i32 {
-        let cells = if board.high == 0 { board.low } else { downgraded(board) };
+        let cells = if board.high == 0 { board.low } else { board.downgraded(15).capped() };
         self.rows_worth(cells) + self.rows_worth(transposed(cells))
     }
 
@@ -144,20 +144,6 @@ fn may_overflow(board: Board) -> bool {
     let folded = board.low & board.low >> 2;
     let fifteens = folded & folded >> 1 & CELLS;
     (fifteens & fifteens.wrapping_sub(1)) | u64::from(board.high) != 0
-}
-
-/// Four bits a cell for a board past 32,768. Gaps between the exponents are closed from the top
-/// until the largest fits, which keeps the order of the tiles and which of them are equal.
-#[cold]
-fn downgraded(board: Board) -> u64 {
-    let mut exponents = board.exponents();
-    let largest = |exponents: [u8; 16]| exponents.into_iter().max().unwrap_or(0);
-    while largest(exponents) > 15 {
-        let missing = (1..largest(exponents)).rev().find(|exponent| !exponents.contains(exponent));
-        let above = missing.unwrap_or(1);
-        exponents = exponents.map(|exponent| exponent - u8::from(exponent > above));
-    }
-    Board::from_exponents(exponents).low
 }
 
 impl Evaluator<Game2048> for Heuristic {

@@ -1,4 +1,4 @@
-//! 2048: exact rules on a 64-bit board, random playouts 512 at a time, and players.
+//! 2048: exact rules on a 64-bit board, random playouts 512 at a time, players, and a learner.
 //!
 //! ```
 //! use bitply_2048::{Board, Move};
@@ -20,6 +20,8 @@ mod format;
 mod game;
 mod heuristic;
 mod moves;
+#[cfg(feature = "arena")]
+pub mod ntuple;
 #[cfg(feature = "arena")]
 mod players;
 pub mod reference;

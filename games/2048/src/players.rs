@@ -1,5 +1,6 @@
 //! The players, made from strings such as `expectimax:depth=3`.
 
+use crate::ntuple::{Network, NetworkEvaluator};
 use crate::{Action, Board, Game2048, Heuristic, Move};
 use bitply_arena::{Keys, PlayerError, PlayerSpec};
 use bitply_core::Rng;
@@ -8,7 +9,10 @@ use bitply_search::{
     Backup, Budget, Expectimax, ExpectimaxConfig, Leaf, Mcts, MctsConfig, MonteCarlo, MonteCarloConfig, Report,
 };
 
-const NAMES: [&str; 5] = ["random", "greedy", "montecarlo", "mcts", "expectimax"];
+const NAMES: [&str; 6] = ["random", "greedy", "montecarlo", "mcts", "expectimax", "ntuple"];
+/// The smallest tile that is downgraded, and the largest exponent that is then left.
+const DOWNGRADES: [(&str, u8); 6] =
+    [("4096", 11), ("8192", 12), ("16384", 13), ("32768", 14), ("65536", 15), ("off", 17)];
 
 /// Chooses moves.
 ///
@@ -33,6 +37,7 @@ enum Kind {
     MonteCarlo(MonteCarlo<Game2048>, Budget),
     Mcts(Mcts<Game2048, Heuristic>, Budget),
     Expectimax(Box<Expectimax<Game2048, Heuristic>>, Budget),
+    NTuple { search: Box<Expectimax<Game2048, NetworkEvaluator>>, budget: Budget, largest_exponent: u8 },
 }
 
 /// A player's choice, and its reasons.
@@ -70,11 +75,10 @@ impl Player {
             }
             "expectimax" => {
                 let budget = keys.budget("depth", 255, Budget::count(3));
-                let mut defaults = ExpectimaxConfig::default();
-                (defaults.cutoff, defaults.cutoff_decay) = (0.08, 1.0 / 3.0);
-                let search = Expectimax::new(game, Heuristic::new(), keys.expectimax(defaults));
+                let search = Expectimax::new(game, Heuristic::new(), keys.expectimax(expectimax_defaults()));
                 search.map(|search| Kind::Expectimax(Box::new(search), budget))
             }
+            "ntuple" => return ntuple(spec, keys, game).map(Self),
             _ => return Err(spec.unknown_name(&NAMES)),
         };
         keys.finish()?;
@@ -99,8 +103,29 @@ impl Player {
             Kind::MonteCarlo(search, budget) => advice(search.search(position, *budget, rng)?),
             Kind::Mcts(search, budget) => advice(search.search(position, *budget, rng)?),
             Kind::Expectimax(search, budget) => advice(search.search(position, *budget)?),
+            Kind::NTuple { search, budget, largest_exponent } => {
+                advice(search.search(&board.downgraded(*largest_exponent).into(), *budget)?)
+            }
         }
     }
+}
+
+fn expectimax_defaults() -> ExpectimaxConfig {
+    let mut config = ExpectimaxConfig::default();
+    (config.cutoff, config.cutoff_decay) = (0.08, 1.0 / 3.0);
+    config
+}
+
+fn ntuple(spec: &PlayerSpec, mut keys: Keys<'_>, game: Game2048) -> Result<Kind, PlayerError> {
+    let (path, budget) = (keys.text("weights"), keys.budget("depth", 255, Budget::count(3)));
+    let (downgrade, config) = (keys.choice("downgrade", &DOWNGRADES), keys.expectimax(expectimax_defaults()));
+    // Before the weights, which take a while to read.
+    keys.finish()?;
+    let path = path.ok_or_else(|| spec.error("it needs weights=FILE, which `bitply 2048 train` makes"))?;
+    let network = Network::load_shared(path.as_ref()).map_err(|cause| spec.error(cause))?;
+    let largest_exponent = downgrade.unwrap_or(14);
+    let search = Expectimax::new(game, NetworkEvaluator::new(network, game.isa), config);
+    Ok(Kind::NTuple { search: Box::new(search.map_err(|cause| spec.error(cause))?), budget, largest_exponent })
 }
 
 /// The settings that won at equal time: `docs/performance.md` has the table.

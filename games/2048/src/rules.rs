@@ -111,8 +111,21 @@ impl Board {
 
     /// Four bits a cell, with every larger tile shown as 32,768.
     #[cold]
-    fn capped(self) -> u64 {
+    pub(crate) fn capped(self) -> u64 {
         Self::from_exponents(self.exponents().map(|exponent| exponent.min(15))).low
+    }
+
+    /// Halves the tiles above the largest missing one, until no exponent is above `most` or no tile is missing. That
+    /// keeps the order of the tiles and which of them are equal, and so the legal moves.
+    #[cold]
+    pub(crate) fn downgraded(self, most: u8) -> Self {
+        let mut exponents = self.exponents();
+        while let Some(largest) = exponents.into_iter().max().filter(|&largest| largest > most)
+            && let Some(missing) = (1..largest).rev().find(|exponent| !exponents.contains(exponent))
+        {
+            exponents = exponents.map(|exponent| exponent - u8::from(exponent > missing));
+        }
+        Self::from_exponents(exponents)
     }
 
     /// The number of empty cells.

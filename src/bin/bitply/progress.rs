@@ -26,11 +26,11 @@ impl Progress {
         Ok(Self(ProgressBar::no_length().with_style(style).with_prefix(unit).with_finish(ProgressFinish::AndClear)))
     }
 
-    /// For work that lasts a set time, and [says](Self::say) how it is doing.
-    pub fn timed(time: Duration) -> anyhow::Result<Self> {
+    /// For work that [says](Self::say) how it is doing, and may last a set time.
+    pub fn timed(time: impl Into<Option<Duration>>) -> anyhow::Result<Self> {
         let progress = Self::start("")?;
-        progress.0.set_style(ProgressStyle::with_template("{elapsed} of {prefix}: {msg}")?);
-        progress.0.set_prefix(format!("{:#}", HumanDuration(time)));
+        progress.0.set_style(ProgressStyle::with_template("{elapsed}{prefix}: {wide_msg}")?);
+        progress.0.set_prefix(time.into().map_or(String::new(), |time| format!(" of {:#}", HumanDuration(time))));
         progress.0.enable_steady_tick(Duration::from_millis(250));
         Ok(progress)
     }

@@ -1,10 +1,12 @@
 //! `bitply 2048`.
 
 mod analyse;
+mod curve;
 mod playouts;
 mod run;
 mod solve;
 mod standings;
+mod train;
 mod yardstick;
 
 use crate::Status;
@@ -24,6 +26,7 @@ Players, written NAME or NAME:KEY=VALUE,...:
   mcts         ms, sims, leaf, playouts, horizon, epsilon, backup, c,
                scale, reuse, lazy, transpositions, threads, memory
   expectimax   ms, depth, cutoff, memory
+  ntuple       weights, ms, depth, cutoff, memory, downgrade
 
 ms is the time for one move, as in expectimax:ms=1.";
 
@@ -39,6 +42,8 @@ pub enum Verb {
     /// Show a player's move and each move's value. Exits 1 if the game is over
     #[command(after_help = PLAYER_HELP)]
     Best(analyse::BestArgs),
+    /// Train an n-tuple network by self-play, for the player ntuple
+    Train(train::Args),
     /// Solve a small board exactly: the optimal mean score, and each move's value
     Solve(solve::Args),
 }
@@ -50,6 +55,7 @@ impl Verb {
             Self::Playouts(args) => playouts::run(&args, options),
             Self::Move(args) => analyse::slide(&args, options),
             Self::Best(args) => analyse::best(&args, options),
+            Self::Train(args) => train::run(&args, options),
             Self::Solve(args) => solve::run(&args, options),
         }
     }
@@ -59,6 +65,7 @@ pub fn ladders(yardstick: Option<&Path>, options: &Options) -> anyhow::Result<Ve
     // First, so that a wrong path fails at once.
     let race = yardstick.map(|program| yardstick::race(program, options)).transpose()?;
     let mut ladders = game2048::ladders(options.simd, options.seed)?;
+    ladders.push(game2048::ntuple::ladder(options.simd, options.seed)?);
     ladders.extend(race);
     Ok(ladders)
 }

@@ -1,0 +1,238 @@
+//! Weight files. `docs/2048-learning.md` gives the format.
+
+use super::container::{Container, damaged, write_header, write_words};
+use super::record::{Finished, RECENT_GAMES};
+use super::{Learner, Method, Network, NetworkError, Plan, Record, Stages, Tuples};
+use bitply_arena::write_atomically;
+use safetensors::Dtype;
+use serde_json::json;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::{Arc, Mutex, Weak};
+use std::time::SystemTime;
+
+const FORMAT: &str = "bitply-2048-ntuple";
+const VERSION: &str = "1";
+
+fn weights_name(tuple: usize) -> String {
+    format!("weights.{tuple}")
+}
+
+fn weights_shape(open_stages: usize, cells: &[u8]) -> Vec<usize> {
+    [vec![open_stages], vec![16; cells.len()]].concat()
+}
+
+fn reading(path: &Path) -> impl Fn(io::Error) -> NetworkError {
+    move |cause| NetworkError::File { path: path.to_owned(), cause: cause.to_string() }
+}
+
+/// A file of our kind and version, with every tuple's weights. Nothing large has been read yet.
+struct WeightFile {
+    container: Container,
+    tuples: Tuples,
+    stages: Stages,
+    open_stages: usize,
+}
+
+fn setting<T: FromStr<Err: Display>>(container: &Container, key: &str) -> io::Result<T> {
+    let text = container.metadata(key).ok_or_else(|| damaged(format!("its metadata has no {key}")))?;
+    text.parse().map_err(|cause| damaged(format!("{key} in its metadata: {cause}")))
+}
+
+impl WeightFile {
+    fn open(path: &Path) -> io::Result<Self> {
+        let mut container = Container::open(path)?;
+        match container.metadata("format") {
+            Some(FORMAT) => {}
+            Some(other) => return Err(damaged(format!("it is another kind of weights: {other:?}, not {FORMAT}"))),
+            None => return Err(damaged(format!("it is another kind of weights: its metadata does not say {FORMAT}"))),
+        }
+        let version: String = setting(&container, "version")?;
+        if version != VERSION {
+            return Err(damaged(format!("it has format version {version:?}, and this bitply reads version {VERSION}")));
+        }
+        let (tuples, stages): (Tuples, Stages) = (setting(&container, "tuples")?, setting(&container, "stages")?);
+        let open_stages = container.rows(&weights_name(0)).unwrap_or(1).clamp(1, stages.count());
+        for (tuple, cells) in tuples.0.iter().enumerate() {
+            container.seek(&weights_name(tuple), Dtype::F32, &weights_shape(open_stages, cells))?;
+        }
+        Ok(Self { container, tuples, stages, open_stages })
+    }
+
+    fn number(&mut self, tensor: &str) -> io::Result<f32> {
+        let number = f32::from_le_bytes(self.container.read()?);
+        if number.is_finite() { Ok(number) } else { Err(damaged(format!("{tensor} holds {number}"))) }
+    }
+
+    fn read_weights(&mut self, network: &mut Network) -> io::Result<()> {
+        network.open_stages = self.open_stages;
+        let weights = network.weights();
+        for (tuple, cells) in network.tuples().0.iter().enumerate() {
+            let name = weights_name(tuple);
+            self.container.seek(&name, Dtype::F32, &weights_shape(self.open_stages, cells))?;
+            network
+                .places_of(tuple)
+                .try_for_each(|place| self.number(&name).map(|weight| weights[place].set(weight)))?;
+        }
+        Ok(())
+    }
+
+    fn read_errors(&mut self, learner: &Learner) -> io::Result<()> {
+        if !learner.method.coherence || self.container.rows("errors").is_none() {
+            return Ok(());
+        }
+        let bytes = self.open_stages * learner.network.stage_size / 8;
+        self.container.seek("visited", Dtype::U8, &[bytes])?;
+        let visited: Vec<u8> =
+            (0..bytes).map(|_| self.container.read().map(|[byte]| byte)).collect::<Result<_, _>>()?;
+        self.container.seek("errors", Dtype::F32, &[count_bits(&visited), 2])?;
+        visited_places(&learner.network, &visited).try_for_each(|place| {
+            let (sum, size) = (self.number("errors")?, self.number("errors")?);
+            if sum.abs() > size {
+                return Err(damaged("errors holds a sum that is larger than the sum of its sizes"));
+            }
+            learner.errors()[place].iter().zip([sum, size]).for_each(|(number, value)| number.set(value));
+            Ok(())
+        })
+    }
+
+    fn method(&self) -> io::Result<Method> {
+        let [rate, lambda, restart] = ["rate", "lambda", "restart"].map(|key| setting(&self.container, key));
+        Ok(Method {
+            coherence: setting(&self.container, "coherence")?,
+            rate: rate?,
+            lambda: lambda?,
+            restart: restart?,
+        })
+    }
+
+    fn record(&mut self) -> io::Result<Record> {
+        let (container, mut record) = (&mut self.container, Record::default());
+        if let Some(games) = container.rows("recent") {
+            container.seek("recent", Dtype::U32, &[games.min(RECENT_GAMES), 2])?;
+            for _ in 0..games {
+                let (score, tiles) = (u32::from_le_bytes(container.read()?), u32::from_le_bytes(container.read()?));
+                record.add(Finished { score, tiles });
+            }
+        }
+        (record.games, record.moves) = (setting(container, "games")?, setting(container, "moves")?);
+        record.seconds = setting::<u64>(container, "milliseconds")? as f64 / 1e3;
+        Ok(record)
+    }
+}
+
+fn count_bits(bytes: &[u8]) -> usize {
+    bytes.iter().map(|byte| byte.count_ones() as usize).sum()
+}
+
+fn visited_places(network: &Network, visited: &[u8]) -> impl Iterator<Item = usize> {
+    network.places().enumerate().filter(|(bit, _)| visited[bit / 8] >> (bit % 8) & 1 != 0).map(|(_, place)| place)
+}
+
+impl Network {
+    /// Reads the weights that a [`Learner`] saved.
+    pub fn load(path: &Path) -> Result<Self, NetworkError> {
+        let mut file = WeightFile::open(path).map_err(reading(path))?;
+        let mut network = Self::new(file.tuples.clone(), file.stages.clone())?;
+        file.read_weights(&mut network).map_err(reading(path))?;
+        Ok(network)
+    }
+
+    /// The players of all threads get one copy, for as long as any of them lives and the file stays the same.
+    pub(crate) fn load_shared(path: &Path) -> Result<Arc<Self>, NetworkError> {
+        type Identity = (PathBuf, SystemTime, u64);
+        static LOADED: Mutex<Vec<(Identity, Weak<Network>)>> = Mutex::new(Vec::new());
+        let identify = || Ok((path.canonicalize()?, path.metadata()?.modified()?, path.metadata()?.len()));
+        let identity: Identity = identify().map_err(reading(path))?;
+        let mut loaded = LOADED.lock().expect("another thread panicked");
+        loaded.retain(|(_, network)| network.strong_count() > 0);
+        if let Some(network) = loaded.iter().filter(|known| known.0 == identity).find_map(|known| known.1.upgrade()) {
+            return Ok(network);
+        }
+        let network = Arc::new(Self::load(path)?);
+        loaded.push((identity, Arc::downgrade(&network)));
+        Ok(network)
+    }
+}
+
+impl Learner {
+    /// Goes on from a file. Before any memory is taken, `adjust` sees the plan and the method that it was saved with.
+    /// It may change the method, the memory limit, and the stages that have no weights yet.
+    pub fn resume(path: &Path, adjust: impl FnOnce(&mut Plan, &mut Method)) -> Result<Self, NetworkError> {
+        let mut file = WeightFile::open(path).map_err(reading(path))?;
+        let mut plan = Plan { tuples: file.tuples.clone(), stages: file.stages.clone(), ..Plan::default() };
+        let mut method = file.method().map_err(reading(path))?;
+        adjust(&mut plan, &mut method);
+        let (name, open) = (path.display(), Stages(file.stages.0[..file.open_stages - 1].to_vec()));
+        super::require(plan.tuples == file.tuples, || {
+            format!("{name} has the tuples {}, and cannot go on with others", file.tuples)
+        })?;
+        super::require(plan.stages.0.starts_with(&open.0), || {
+            format!("{name} has weights for the stages {open}, so its stages must begin with those")
+        })?;
+        let mut learner = Self::new(&Plan { optimism: 0.0, ..plan }, method)?;
+        let mut read = || {
+            learner.record = file.record()?;
+            file.read_weights(&mut learner.network)?;
+            file.read_errors(&learner)
+        };
+        read().map_err(reading(path))?;
+        Ok(learner)
+    }
+
+    /// Writes the weights, and all that [`resume`](Self::resume) needs. The file is replaced whole or not at all.
+    pub fn save(&self, path: &Path) -> Result<(), NetworkError> {
+        let open = self.network.open_stages * self.network.stage_size;
+        let errors = self.errors().iter().take(open).flatten();
+        if !self.network.weights()[..open].iter().chain(errors).all(|number| number.get().is_finite()) {
+            return Err(NetworkError::Diverged);
+        }
+        Ok(write_atomically(path, |out| self.write(out))?)
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (network, method, record, errors) = (&self.network, &self.method, &self.record, self.errors());
+        let mut visited = Vec::new();
+        let mut tensors = Vec::new();
+        for (tuple, cells) in network.tuples().0.iter().enumerate() {
+            tensors.push((weights_name(tuple), Dtype::F32, weights_shape(network.open_stages, cells)));
+        }
+        tensors.push(("recent".to_owned(), Dtype::U32, vec![record.recent.len(), 2]));
+        if method.coherence {
+            visited.resize(network.open_stages * network.stage_size / 8, 0);
+            network.places().enumerate().for_each(|(bit, place)| {
+                visited[bit / 8] |= u8::from(errors[place][1].get() != 0.0) << (bit % 8);
+            });
+            tensors.push(("errors".to_owned(), Dtype::F32, vec![count_bits(&visited), 2]));
+            tensors.push(("visited".to_owned(), Dtype::U8, vec![visited.len()]));
+        }
+        let metadata = json!({
+            "format": FORMAT,
+            "version": VERSION,
+            "tuples": network.tuples().to_string(),
+            "stages": network.stages().to_string(),
+            "coherence": method.coherence.to_string(),
+            "rate": method.rate.to_string(),
+            "lambda": method.lambda.to_string(),
+            "restart": method.restart.to_string(),
+            "games": record.games.to_string(),
+            "moves": record.moves.to_string(),
+            "milliseconds": format!("{:.0}", 1e3 * record.seconds),
+        });
+        write_header(out, metadata, &tensors)?;
+        let weights = network.weights();
+        write_words(out, network.places().map(|place| weights[place].get().to_bits()))?;
+        write_words(out, record.recent.iter().flat_map(|game| [game.score, game.tiles]))?;
+        if method.coherence {
+            let sums = visited_places(network, &visited).flat_map(|place| {
+                // Two threads that add at once can leave the sum a little above the sum of the sizes.
+                let [sum, size] = errors[place].each_ref().map(|number| number.get());
+                [sum.clamp(-size, size).to_bits(), size.to_bits()]
+            });
+            write_words(out, sums)?;
+        }
+        out.write_all(&visited)
+    }
+}

@@ -1,0 +1,150 @@
+//! Training on all cores.
+
+use super::flight::Flight;
+use super::memory::{Number, Table};
+use super::record::RECENT_GAMES;
+use super::trace::Lesson;
+use super::{Method, Network, NetworkError, Plan, Record};
+use bitply_arena::{Watcher, spread};
+use bitply_core::Rng;
+use bitply_core::simd::Isa;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// Some milliseconds, after which a thread looks at the clock.
+const TURNS_A_JOB: u32 = 2048;
+/// For each thread. Between rounds, all of them rest while the learner counts, opens a stage or saves.
+const JOBS_A_ROUND: u64 = 128;
+
+/// How long [`Learner::train`] goes on, and on what.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Training {
+    /// It ends after this many more games.
+    pub games: u64,
+    /// Or after this long.
+    pub time: Option<Duration>,
+    /// On one thread and with no time, one seed gives the same weights on any machine.
+    pub seed: u64,
+    /// They all change the same weights.
+    pub threads: usize,
+    /// The instruction set.
+    pub isa: Isa,
+}
+
+impl Training {
+    /// This many games on one thread, with seed 0.
+    pub fn games(games: u64) -> Self {
+        Self { games, time: None, seed: 0, threads: 1, isa: Isa::best() }
+    }
+}
+
+/// A network with all that its training needs to go on.
+pub struct Learner {
+    pub(super) network: Network,
+    /// Pairs: see [`Lesson::errors`].
+    errors: Table,
+    pub(super) method: Method,
+    pub(super) record: Record,
+}
+
+impl Learner {
+    /// A network that has learned nothing. One that is too large is refused before any memory is taken.
+    pub fn new(plan: &Plan, method: Method) -> Result<Self, NetworkError> {
+        plan.check(&method)?;
+        let network = Network::new(plan.tuples.clone(), plan.stages.clone())?;
+        if plan.optimism > 0.0 {
+            let each = plan.optimism / (4 * network.quads.len()) as f32;
+            network.weights()[..network.stage_size].iter().for_each(|weight| weight.set(each));
+        }
+        let errors = Table::new(if method.coherence { 2 * network.weights().len() } else { 0 })?;
+        Ok(Self { network, errors, method, record: Record::default() })
+    }
+
+    /// The weights as they are now.
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
+    /// Ends the training, and frees the learning rates.
+    pub fn into_network(self) -> Network {
+        self.network
+    }
+
+    /// How it learns.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// How far it has come.
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    pub(super) fn errors(&self) -> &[[Number; 2]] {
+        self.errors.numbers().as_chunks().0
+    }
+
+    pub(super) fn lesson(&self) -> Lesson<'_> {
+        Lesson { network: &self.network, errors: self.errors(), method: self.method }
+    }
+
+    /// Learns until the games or the time run out, or the watcher says stop. `between` is called some times a second
+    /// while no thread is at work, and not after the last round: it may show the record, or save.
+    pub fn train(
+        &mut self,
+        training: &Training,
+        watcher: &dyn Watcher,
+        mut between: impl FnMut(&Self) -> Result<(), NetworkError>,
+    ) -> Result<(), NetworkError> {
+        bitply_arena::Error::check_count("threads", training.threads as u64, 1024)?;
+        let (started, seconds_before) = (Instant::now(), self.record.seconds);
+        let must_stop = || watcher.should_stop() || training.time.is_some_and(|time| started.elapsed() >= time);
+        // By the moves so far, so that training that goes on does not meet the same tiles again.
+        let rng = &mut Rng::stream(training.seed, self.record.moves);
+        let mut flights = Vec::from_iter((0..training.threads).map(|_| Flight::new(&self.network, &self.method, rng)));
+        let games_left = AtomicU64::new(training.games);
+        loop {
+            self.round(&mut flights, training.isa, &games_left, &must_stop)?;
+            self.record.seconds = seconds_before + started.elapsed().as_secs_f64();
+            self.count(&mut flights)?;
+            if must_stop() || games_left.load(Relaxed) == 0 && !flights.iter().any(Flight::is_playing) {
+                return Ok(());
+            }
+            if self.network.next_start().is_some_and(|start| 4 * self.record.recent_reaching(start) >= RECENT_GAMES) {
+                self.network.open_stage();
+            }
+            between(self)?;
+        }
+    }
+
+    fn round(
+        &self,
+        flights: &mut [Flight],
+        isa: Isa,
+        games_left: &AtomicU64,
+        must_stop: &(impl Fn() -> bool + Sync),
+    ) -> Result<(), bitply_arena::Error> {
+        let (threads, lesson, flights) = (flights.len(), &self.lesson(), Mutex::new(flights.iter_mut()));
+        let make_worker = || {
+            let flight = flights.lock().expect("another thread panicked").next().expect("each thread has a flight");
+            Ok(move |_| {
+                let has_work = flight.is_playing() || games_left.load(Relaxed) > 0;
+                (has_work && !must_stop()).then(|| flight.fly(isa, lesson, games_left, TURNS_A_JOB))
+            })
+        };
+        spread(JOBS_A_ROUND * threads as u64, threads, make_worker, |_| Ok(()))
+    }
+
+    fn count(&mut self, flights: &mut [Flight]) -> Result<(), NetworkError> {
+        for tally in flights.iter_mut().map(|flight| std::mem::take(&mut flight.tally)) {
+            if tally.has_diverged {
+                return Err(NetworkError::Diverged);
+            }
+            self.record.moves = self.record.moves.saturating_add(tally.moves);
+            tally.games.into_iter().for_each(|game| self.record.add(game));
+        }
+        Ok(())
+    }
+}

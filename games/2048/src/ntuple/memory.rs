@@ -1,0 +1,66 @@
+//! Large tables of numbers that threads share without locks, on huge pages where the system gives them.
+
+#![allow(unsafe_code)]
+
+use super::NetworkError;
+use memmap2::{MmapMut, MmapRaw};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Of two threads that add to one at the same moment, one may be lost. Learning does not mind.
+#[repr(transparent)]
+pub(super) struct Number(AtomicU32);
+
+impl Number {
+    #[inline(always)]
+    pub(super) fn get(&self) -> f32 {
+        f32::from_bits(self.0.load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&self, value: f32) {
+        self.0.store(value.to_bits(), Relaxed);
+    }
+}
+
+/// Zeros at first. A page takes memory only once it is written.
+pub(super) struct Table {
+    pages: MmapRaw,
+    length: usize,
+}
+
+impl Table {
+    pub(super) fn new(length: usize) -> Result<Self, NetworkError> {
+        let bytes = length.saturating_mul(size_of::<Number>()).saturating_add(HUGE_PAGE);
+        let pages = MmapMut::map_anon(bytes).map_err(|cause| NetworkError::NoMemory { bytes: bytes as u64, cause })?;
+        // Small pages are only slower.
+        #[cfg(target_os = "linux")]
+        let _ = pages.advise(memmap2::Advice::HugePage);
+        Ok(Self { pages: pages.into(), length })
+    }
+
+    #[inline(always)]
+    pub(super) fn numbers(&self) -> &[Number] {
+        let start = self.pages.as_mut_ptr().map_addr(|address| address.next_multiple_of(HUGE_PAGE));
+        // SAFETY: the mapping is a huge page longer than the numbers, so they fit after the aligned start. It is
+        // private, any bits are a `Number`, and it is reached only through these atomics, while `self` lives.
+        unsafe { std::slice::from_raw_parts(start.cast(), self.length) }
+    }
+}
+
+/// Starts to bring an entry into the second-level cache, which can wait for more lines at once than the first.
+#[inline(always)]
+pub(super) fn prefetch<T>(entries: &[T], place: u32) {
+    let _address = entries.as_ptr().wrapping_add(place as usize);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE, and a prefetch of any address is harmless.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch of any address is harmless.
+    unsafe {
+        std::arch::asm!("prfm pldl2keep, [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
+    }
+}

@@ -1,0 +1,67 @@
+//! The settings of learning.
+
+use super::network::weight_count;
+use super::{NetworkError, Stages, Tuples, require};
+
+/// A later error counts toward a board's own until lambda has shrunk it to this share.
+const NEGLIGIBLE_SHARE: f32 = 0.1;
+
+/// The network that a new [`Learner`](super::Learner) begins with.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The cells that it looks at.
+    pub tuples: Tuples,
+    /// A stage gets its own weights, as a copy of the stage before, once a quarter of the recent games come to it.
+    pub stages: Stages,
+    /// The value of every board at first. A high one makes the learner try what it has not seen.
+    pub optimism: f32,
+    /// The most bytes for the weights of all stages, and their learning rates.
+    pub memory: u64,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self { tuples: Tuples::default(), stages: Stages::default(), optimism: 0.0, memory: 4_000_000_000 }
+    }
+}
+
+impl Plan {
+    pub(super) fn check(&self, method: &Method) -> Result<(), NetworkError> {
+        require((0.0..=1e7).contains(&self.optimism), || "the optimistic value must be from 0 to 10000000".to_owned())?;
+        require(method.rate > 0.0 && method.rate <= 1.0, || "the rate must be above 0 and at most 1".to_owned())?;
+        require((0.0..=0.9).contains(&method.lambda), || "lambda must be from 0 to 0.9".to_owned())?;
+        require((0.0..=0.99).contains(&method.restart), || "restart must be from 0 to 0.99".to_owned())?;
+        let needed = weight_count(&self.tuples, &self.stages) * if method.coherence { 12 } else { 4 };
+        if needed > self.memory { Err(NetworkError::TooLarge { needed, limit: self.memory }) } else { Ok(()) }
+    }
+}
+
+/// How the weights change: temporal-difference learning on the boards after each slide.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Method {
+    /// Temporal coherence: each weight has a rate of its own, which falls as its errors cancel out.
+    pub coherence: bool,
+    /// The share of a board's error that one update takes away, before the weights' own rates.
+    pub rate: f32,
+    /// How much of each later move's error counts, against that of the move before it.
+    pub lambda: f32,
+    /// After a loss, play goes on from this share of the way to it, until a loss comes at once. 0 turns that off.
+    pub restart: f32,
+}
+
+impl Default for Method {
+    fn default() -> Self {
+        Self { coherence: true, rate: 1.0, lambda: 0.7, restart: 0.85 }
+    }
+}
+
+impl Method {
+    /// The number of errors that make up one update.
+    pub(super) fn horizon(&self) -> usize {
+        std::iter::successors(Some(1.0), |share| Some(share * self.lambda))
+            .take_while(|&share| share > NEGLIGIBLE_SHARE)
+            .count()
+    }
+}

@@ -1,0 +1,48 @@
+//! The learning curve as CSV. It is saved with the weights, so that after a kill both end at the same place.
+
+use crate::input::read_text_up_to;
+use anyhow::ensure;
+use bitply::arena::{Error, write_atomically};
+use bitply::game2048::ntuple::Record;
+use std::path::{Path, PathBuf};
+
+pub const TILES: [u32; 6] = [2048, 4096, 8192, 16_384, 32_768, 65_536];
+/// Over a hundred days of training.
+const MOST_BYTES: u64 = 1_000_000_000;
+
+pub struct Curve {
+    path: PathBuf,
+    text: String,
+    last_second: f64,
+}
+
+impl Curve {
+    pub fn open(path: &Path, is_resumed: bool) -> anyhow::Result<Self> {
+        let header =
+            format!("seconds,games,moves,mean_score,{}", TILES.map(|tile| format!("reached_{tile}")).join(","));
+        let earlier = if is_resumed && path.exists() { read_text_up_to(path, MOST_BYTES)? } else { String::new() };
+        let mut rows = earlier.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|row| !row.is_empty());
+        let is_ours = rows.next().is_none_or(|first| first.replace('"', "") == header);
+        ensure!(is_ours, "{}:1:1: it is not a learning curve, whose first line is {header}", path.display());
+        let text = [header.as_str()].into_iter().chain(rows).flat_map(|row| [row, "\n"]).collect();
+        Ok(Self { path: path.to_owned(), text, last_second: 0.0 })
+    }
+
+    pub fn add_each_second(&mut self, record: &Record) {
+        if record.seconds.floor() > self.last_second {
+            self.add(record);
+        }
+    }
+
+    pub fn add(&mut self, record: &Record) {
+        let cell =
+            |value: Option<f64>, decimals: usize| value.map_or(String::new(), |value| format!("{value:.decimals$}"));
+        let (mean, rates) = (cell(record.mean_score(), 1), TILES.map(|tile| cell(record.reached(tile), 3)).join(","));
+        self.text += &format!("{:.3},{},{},{mean},{rates}\n", record.seconds, record.games, record.moves);
+        self.last_second = record.seconds.floor();
+    }
+
+    pub fn save(&self) -> Result<(), Error> {
+        write_atomically(&self.path, |out| out.write_all(self.text.as_bytes()))
+    }
+}
