@@ -22,7 +22,7 @@ pub struct Plan {
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { tuples: Tuples::default(), stages: Stages::default(), optimism: 0.0, memory: 4_000_000_000 }
+        Self { tuples: Tuples::default(), stages: Stages::default(), optimism: 0.0, memory: 5_000_000_000 }
     }
 }
 

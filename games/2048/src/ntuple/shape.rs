@@ -98,7 +98,7 @@ impl Stages {
 
 impl Default for Stages {
     fn default() -> Self {
-        Self(vec![16_384])
+        Self(vec![16_384, 24_576])
     }
 }
 

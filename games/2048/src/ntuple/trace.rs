@@ -99,9 +99,11 @@ impl Trace {
         let slot = self.slot(self.end);
         let visit = &mut self.visits[slot];
         visit.quads.iter_mut().zip(quads).for_each(|(kept, quad)| *kept = quad);
-        if lesson.method.coherence {
-            visit.quads.as_flattened().iter().for_each(|&place| prefetch(lesson.errors, place));
-        }
         (visit.value, self.end) = (value, self.end + 1);
+        if lesson.method.coherence {
+            // Only the oldest is updated in the next turn. Fetched any sooner, its sums would be pushed out again.
+            let oldest = &self.visits[self.slot(self.oldest)];
+            oldest.quads.as_flattened().iter().for_each(|&place| prefetch(lesson.errors, place));
+        }
     }
 }

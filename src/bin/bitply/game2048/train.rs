@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "S", value_parser = options::seconds, allow_negative_numbers = true)]
     save_every: Option<Duration>,
     /// The most megabytes for the weights and their learning rates
-    #[arg(long, value_name = "MB", default_value = "4000", value_parser = options::count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "MB", default_value = "5000", value_parser = options::count, allow_negative_numbers = true)]
     memory: u64,
     #[command(flatten)]
     settings: Settings,
@@ -52,7 +52,7 @@ struct Settings {
     /// 4x6, 8x6, 4x6m, 5x4, or tuples of the cells 0 to f, as in 0123,4567,0145 [default: 4x6m]
     #[arg(long, short, value_name = "NAME|TUPLES")]
     network: Option<Tuples>,
-    /// The tiles at which other weights take over, or none [default: 16384]
+    /// The tiles at which other weights take over, or none [default: 16384,24576]
     #[arg(long, value_name = "TILES")]
     stages: Option<Stages>,
     /// The value of every board in a new network [default: 0]
