@@ -1,20 +1,11 @@
-use crate::{bitply, finish, objects, start};
+use crate::{bitply, finish, objects, start, wait_for_lines};
 use serde_json::{Value, json};
 use std::fs;
 use std::io::Write;
 use std::path::Path;
-use std::time::Duration;
 
 const BOARD: &str = "2,2,2,2/0,0,0,0/0,0,0,0/0,0,0,0";
 const FINISHED: &str = "2,4,2,4/4,2,4,2/2,4,2,4/4,2,4,2";
-
-fn wait_for_lines(path: &Path, lines: usize) {
-    let has_them = || fs::read_to_string(path).is_ok_and(|text| text.lines().count() >= lines);
-    for _ in (0..60_000).take_while(|_| !has_them()) {
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    assert!(has_them());
-}
 
 #[test]
 fn move_prints_the_slide_and_says_no_to_an_illegal_one() {
@@ -159,6 +150,7 @@ fn bad_input_names_its_cause_and_exits_2() {
         (&format!("2048 playouts --simd {foreign}"), "this CPU lacks"),
         ("bench chess", "2048"),
         ("bench 2048 --yardstick missing/program", "cannot race missing/program"),
+        ("bench 2048 --tdl2048 missing/program", "cannot race missing/program"),
     ] {
         let (code, stdout, stderr) = bitply(arguments);
         assert!(code == 2 && stdout.is_empty() && stderr.contains(cause), "{arguments}: {code} {stderr}");

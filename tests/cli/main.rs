@@ -7,6 +7,7 @@ mod game2048;
 mod gomoku;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod guard;
+mod learning;
 mod matches;
 mod room;
 mod tetris;
@@ -15,6 +16,7 @@ use serde_json::Value;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
+use std::time::Duration;
 
 fn start(folder: &Path, arguments: &str) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_bitply"));
@@ -59,4 +61,12 @@ fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
 /// One key of each JSON line.
 fn values(stdout: &str, key: &str) -> Value {
     stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()[key].clone()).collect()
+}
+
+fn wait_for_lines(path: &Path, lines: usize) {
+    let has_them = || std::fs::read_to_string(path).is_ok_and(|text| text.lines().count() >= lines);
+    for _ in (0..60_000).take_while(|_| !has_them()) {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    assert!(has_them());
 }

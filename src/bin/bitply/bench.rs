@@ -16,6 +16,9 @@ pub struct Args {
     /// prints its moves a second, mean moves and mean score
     #[arg(long, value_name = "PROGRAM")]
     yardstick: Option<PathBuf>,
+    /// Also race the 2048 learner against this build of TDL2048
+    #[arg(long, value_name = "PROGRAM")]
+    tdl2048: Option<PathBuf>,
     /// Also race whole processes against these Numberlink solvers. They get the puzzles on stdin, and
     /// print IMPOSSIBLE for each that has no solution
     #[arg(long, value_name = "PROGRAM", num_args = 1.., requires = "puzzles")]
@@ -42,7 +45,9 @@ pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
     let mut status = Status::Done;
     for game in args.game.as_ref().map_or(Game::value_variants(), std::slice::from_ref) {
         let (name, ladders) = match game {
-            Game::Game2048 => ("2048", crate::game2048::ladders(args.yardstick.as_deref(), options)?),
+            Game::Game2048 => {
+                ("2048", crate::game2048::ladders(args.yardstick.as_deref(), args.tdl2048.as_deref(), options)?)
+            }
             Game::Room => ("room", bitply::room::ladders(options.simd, options.seed)),
             Game::Tetris => {
                 let program = args.program.as_deref().map(crate::tetris::read_program).transpose()?;

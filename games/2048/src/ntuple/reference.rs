@@ -73,6 +73,11 @@ impl Learner {
         self.tables.iter().flatten().map(|weight| weight.value)
     }
 
+    #[cfg(test)]
+    pub(super) fn weights_mut(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.tables.iter_mut().flatten().map(|weight| &mut weight.value)
+    }
+
     pub(super) fn value(&self, board: Board) -> f32 {
         let mut sums = [0.0; 4];
         for_each_index(&self.plan, board, |tuple, symmetry, index| {

@@ -6,6 +6,7 @@ mod playouts;
 mod run;
 mod solve;
 mod standings;
+mod tdl2048;
 mod train;
 mod yardstick;
 
@@ -61,12 +62,13 @@ impl Verb {
     }
 }
 
-pub fn ladders(yardstick: Option<&Path>, options: &Options) -> anyhow::Result<Vec<Ladder>> {
+pub fn ladders(yardstick: Option<&Path>, trainer: Option<&Path>, options: &Options) -> anyhow::Result<Vec<Ladder>> {
     // First, so that a wrong path fails at once.
     let race = yardstick.map(|program| yardstick::race(program, options)).transpose()?;
+    let training = trainer.map(|program| tdl2048::races(program, options)).transpose()?;
     let mut ladders = game2048::ladders(options.simd, options.seed)?;
     ladders.push(game2048::ntuple::ladder(options.simd, options.seed)?);
-    ladders.extend(race);
+    ladders.extend(race.into_iter().chain(training.into_iter().flatten()));
     Ok(ladders)
 }
 
