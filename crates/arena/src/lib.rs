@@ -2,9 +2,11 @@
 //! statistics and benchmark ladders. It knows no game.
 
 pub mod bench;
+mod difference;
 mod error;
 mod export;
 mod keys;
+mod ledger;
 pub mod matches;
 mod result_file;
 mod run;
@@ -12,9 +14,11 @@ mod spec;
 mod spread;
 pub mod stats;
 
+pub use difference::Difference;
 pub use error::Error;
 pub use export::{check_writable, write_atomically};
 pub use keys::{Keys, PlayerError};
+pub use ledger::{Ledger, Record};
 pub use run::{Results, Run, SoloGame};
 pub use spec::PlayerSpec;
 pub use spread::{Watcher, spread};

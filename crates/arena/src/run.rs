@@ -1,7 +1,6 @@
 //! The same seeded games for each of several players.
 
-use crate::result_file::{Lineup, ResultFile};
-use crate::{Error, PlayerError, PlayerSpec, Watcher, spread};
+use crate::{Error, PlayerError, PlayerSpec, Record, Watcher, spread};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::path::PathBuf;
@@ -51,7 +50,7 @@ pub struct Run {
 pub struct Results<O> {
     pub(crate) run: Run,
     /// Game by game, and within a game player by player, which is also the order of play.
-    outcomes: Vec<Option<O>>,
+    pub(crate) outcomes: Vec<Option<O>>,
 }
 
 impl Run {
@@ -62,58 +61,50 @@ impl Run {
 
     /// Plays the games that are still missing, until the watcher says stop.
     pub fn play<G: SoloGame>(&self, game: &G, watcher: &dyn Watcher) -> Result<Results<G::Outcome>, Error> {
-        let players = self.players.len();
-        Error::check_count("players", players as u64, MAX_PLAYERS)?;
-        Error::check_count("games", self.games, MAX_GAMES / players as u64)?;
+        self.check_size()?;
         // A bad player must not leave a new file behind. These stay, so that what they load is there for the threads'.
         let _first_team = self.players.iter().map(|spec| game.player(spec)).collect::<Result<Vec<_>, _>>()?;
 
-        let total = self.games * players as u64;
-        let mut results = Results { run: self.clone(), outcomes: (0..total).map(|_| None).collect() };
-        let lineup = Lineup::new(G::NAME, self.seed, &self.players);
-        let opened =
-            self.out.as_ref().map(|path| ResultFile::open(path, &lineup, |record| results.restore(game, record)));
-        let mut file = opened.transpose()?;
-
-        let missing: Vec<u32> = (0..total as u32).filter(|&job| results.outcomes[job as usize].is_none()).collect();
-        let (missing, mut done) = (&missing, total - missing.len() as u64);
+        let (mut ledger, players) = (self.open(game)?, self.players.len() as u64);
+        let missing = &Vec::from_iter(ledger.missing().map(|(player, game)| (game * players + player as u64) as u32));
+        let total = self.games * players;
+        let mut done = total - missing.len() as u64;
         watcher.progress(done, total);
         let make_worker = || {
             let mut team = self.players.iter().map(|spec| game.player(spec)).collect::<Result<Vec<_>, _>>()?;
             Ok(move |number: u64| {
-                let job = missing[number as usize] as usize;
-                let (player, number) = (job % players, (job / players) as u64);
-                let outcome = game.play(&mut team[player], self.seed, number, watcher)?;
-                Some(Record { player, game: number, outcome })
+                let job = u64::from(missing[number as usize]);
+                let (player, number) = ((job % players) as usize, job / players);
+                Some(Record::new(player, number, game.play(&mut team[player], self.seed, number, watcher)?))
             })
         };
         spread(missing.len() as u64, self.threads, make_worker, |records| {
-            if let Some(file) = &mut file {
-                file.append(&records)?;
-            }
             done += records.len() as u64;
+            ledger.record(game, records)?;
             watcher.progress(done, total);
-            for Record { player, game: number, mut outcome } in records {
-                game.condense(player, &mut outcome, false);
-                results.outcomes[number as usize * players + player] = Some(outcome);
-            }
             Ok(())
         })?;
-        Ok(results)
+        Ok(ledger.into_results())
+    }
+
+    fn check_size(&self) -> Result<(), Error> {
+        Error::check_count("players", self.players.len() as u64, MAX_PLAYERS)?;
+        Error::check_count("games", self.games, MAX_GAMES / self.players.len() as u64)
     }
 }
 
-/// A line of a run's result file.
-#[derive(Serialize, serde::Deserialize)]
-struct Record<O> {
-    /// A place in the first line's list.
-    player: usize,
-    game: u64,
-    #[serde(flatten)]
-    outcome: O,
-}
-
 impl<O> Results<O> {
+    pub(crate) fn empty(run: &Run) -> Result<Self, Error> {
+        run.check_size()?;
+        Ok(Self { run: run.clone(), outcomes: (0..run.games as usize * run.players.len()).map(|_| None).collect() })
+    }
+
+    /// `None` for a game that is not in the run.
+    pub(crate) fn place(&mut self, player: usize, game: u64) -> Option<&mut Option<O>> {
+        let players = self.players().len();
+        (player < players && game < self.run.games).then(|| &mut self.outcomes[game as usize * players + player])
+    }
+
     /// The players, in the order given. The other methods take a place in this list.
     pub fn players(&self) -> &[PlayerSpec] {
         &self.run.players
@@ -136,30 +127,5 @@ impl<O> Results<O> {
     /// The games that both players finished.
     pub fn paired(&self, first: usize, second: usize) -> impl Iterator<Item = (&O, &O)> {
         self.column(first).zip(self.column(second)).filter_map(|(first, second)| first.zip(second))
-    }
-
-    /// Takes in a game from a file, or says why it cannot be right.
-    fn restore(
-        &mut self,
-        rules: &impl SoloGame<Outcome = O>,
-        Record { player, game, mut outcome }: Record<O>,
-    ) -> Result<(), String>
-    where
-        O: PartialEq,
-    {
-        let players = self.players().len();
-        if player >= players {
-            return Err(format!("there is no player {player}: the first line lists {players}, counted from 0"));
-        }
-        // A longer run's later games stay in the file, and out of these results.
-        if game < self.run.games {
-            let place = &mut self.outcomes[game as usize * players + player];
-            rules.condense(player, &mut outcome, place.is_some());
-            if place.as_ref().is_some_and(|earlier| *earlier != outcome) {
-                return Err(format!("game {game} of player {player} is already there, with another result"));
-            }
-            *place = Some(outcome);
-        }
-        Ok(())
     }
 }

@@ -12,7 +12,7 @@ pub const fn mix(word: u64) -> u64 {
 }
 
 /// 2^64 divided by the golden ratio: adding it keeps zero from being a fixed point of [`mix`].
-pub(crate) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+pub const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Folds one more word into a hash. The order of the words matters.
 #[inline]

@@ -27,6 +27,16 @@ impl Rng {
         Self::new(combine(mix(seed), number))
     }
 
+    /// All that [`from_state`](Self::from_state) needs to go on from here.
+    pub fn state(&self) -> [u64; 4] {
+        self.0.0
+    }
+
+    /// `None` for all zeros, which is no stream's state.
+    pub fn from_state(state: [u64; 4]) -> Option<Self> {
+        (state != [0; 4]).then_some(Self(VectorRng(state)))
+    }
+
     /// A new, independent stream, drawn from this one.
     #[must_use]
     pub fn split(&mut self) -> Self {

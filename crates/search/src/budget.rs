@@ -38,19 +38,20 @@ impl Budget {
         self.time.is_some()
     }
 
-    pub(crate) fn start(self) -> Deadline {
-        Deadline(self.time.and_then(|time| Instant::now().checked_add(time)))
+    pub(crate) fn start(self, should_stop: &(dyn Fn() -> bool + Sync)) -> Deadline<'_> {
+        Deadline { end: self.time.and_then(|time| Instant::now().checked_add(time)), should_stop }
     }
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Deadline(Option<Instant>);
+pub(crate) struct Deadline<'a> {
+    end: Option<Instant>,
+    should_stop: &'a (dyn Fn() -> bool + Sync),
+}
 
-impl Deadline {
-    pub(crate) const NEVER: Self = Self(None);
-
+impl Deadline<'_> {
     #[inline]
     pub(crate) fn has_passed(self) -> bool {
-        self.0.is_some_and(|end| Instant::now() >= end)
+        self.end.is_some_and(|end| Instant::now() >= end) || (self.should_stop)()
     }
 }

@@ -55,7 +55,6 @@ impl<G: Game, E: Evaluator<G>> Expectimax<G, E> {
             table: Table::new(config.memory.saturating_sub(lists))?,
             config,
             cutoff: config.cutoff,
-            deadline: Deadline::NEVER,
             nodes: 0,
             next_clock_read: 0,
             stored: 0,
@@ -73,7 +72,17 @@ impl<G: Game, E: Evaluator<G>> Expectimax<G, E> {
     /// Searches one move deeper at a time, and reports the last depth that was finished. It stops
     /// early when going deeper would change nothing. `None` if no player is to move.
     pub fn search(&mut self, position: &G::Position, budget: Budget) -> Option<Report<'_, G::Move>> {
-        let deadline = budget.start();
+        self.search_until(position, budget, &|| false)
+    }
+
+    /// The same, but it acts as if the budget were spent once `should_stop` says so.
+    pub fn search_until(
+        &mut self,
+        position: &G::Position,
+        budget: Budget,
+        should_stop: &(dyn Fn() -> bool + Sync),
+    ) -> Option<Report<'_, G::Move>> {
+        let deadline = budget.start(should_stop);
         let (game, state) = (&self.game, &mut self.state);
         let player = list_moves(game, position, &mut self.under_way)?;
         state.evaluator.reset(game, position);
@@ -84,7 +93,7 @@ impl<G: Game, E: Evaluator<G>> Expectimax<G, E> {
             state.begin_pass(depth, deadline);
             for entry in &mut self.under_way {
                 let before = state.nodes;
-                entry.value = Some(state.move_value(game, position, entry.mv, depth, 1.0)[player]);
+                entry.value = Some(state.move_value(&Task { game, deadline }, position, entry.mv, depth, 1.0)[player]);
                 entry.visits += state.nodes - before;
             }
             if state.out_of_time {
@@ -101,6 +110,12 @@ impl<G: Game, E: Evaluator<G>> Expectimax<G, E> {
     }
 }
 
+/// What stays the same during a search.
+struct Task<'a, G> {
+    game: &'a G,
+    deadline: Deadline<'a>,
+}
+
 /// All that changes during a search, apart from the game so that both can be borrowed at once.
 struct State<G: Game, E> {
     evaluator: E,
@@ -108,7 +123,6 @@ struct State<G: Game, E> {
     config: ExpectimaxConfig,
     /// The cut-off of this pass.
     cutoff: f64,
-    deadline: Deadline,
     nodes: u64,
     next_clock_read: u64,
     /// Values offered to the table in this pass, from which the next pass sizes it.
@@ -122,7 +136,7 @@ impl<G: Game, E: Evaluator<G>> State<G, E> {
         self.cutoff = if depth == 1 { self.config.cutoff } else { self.cutoff * self.config.cutoff_decay };
         // Passes grow up to tenfold, and a sparse table loses fewer entries.
         self.table.restart(self.stored.saturating_mul(16).max(256), Values::ZERO, deadline);
-        (self.deadline, self.stored, self.met_horizon) = (deadline, 0, false);
+        (self.stored, self.met_horizon) = (0, false);
     }
 
     #[inline(always)]
@@ -138,69 +152,76 @@ impl<G: Game, E: Evaluator<G>> State<G, E> {
 
     /// The value of a player's move, which uses up one of `depth`.
     #[inline(always)]
-    fn move_value(&mut self, game: &G, from: &G::Position, mv: G::Move, depth: u32, probability: f64) -> G::Values {
-        let (next, reward) = (game.play(from, mv), game.reward(from, mv));
+    fn move_value(
+        &mut self,
+        task: &Task<G>,
+        from: &G::Position,
+        mv: G::Move,
+        depth: u32,
+        probability: f64,
+    ) -> G::Values {
+        let (next, reward) = (task.game.play(from, mv), task.game.reward(from, mv));
         self.nodes += 1;
-        self.evaluator.played(game, from, mv);
-        let value = if game.turn(&next) == Turn::Over {
-            self.evaluator.evaluate_end(game, &next)
+        self.evaluator.played(task.game, from, mv);
+        let value = if task.game.turn(&next) == Turn::Over {
+            self.evaluator.evaluate_end(task.game, &next)
         } else if self.is_last_move(depth, probability) {
             self.note_estimate(probability);
-            self.evaluator.evaluate(game, &next)
+            self.evaluator.evaluate(task.game, &next)
         } else {
-            self.remembered_value(game, &next, depth - 1, probability)
+            self.remembered_value(task, &next, depth - 1, probability)
         };
-        self.evaluator.undone(game, from, mv);
+        self.evaluator.undone(task.game, from, mv);
         value.plus(reward, 1.0)
     }
 
     /// Lines meet again after the players' moves, so the table is asked only there. The first pass
     /// never gets here, so it always finishes and there is a move to report.
     #[inline(never)]
-    fn remembered_value(&mut self, game: &G, position: &G::Position, depth: u32, probability: f64) -> G::Values {
+    fn remembered_value(&mut self, task: &Task<G>, position: &G::Position, depth: u32, probability: f64) -> G::Values {
         if self.nodes >= self.next_clock_read {
             self.next_clock_read = self.nodes + NODES_BETWEEN_CLOCK_READS;
-            self.out_of_time = self.deadline.has_passed();
+            self.out_of_time = task.deadline.has_passed();
         }
         if self.out_of_time {
             return Values::ZERO;
         }
         // Values of different depths hold different numbers of rewards, and so do not mix.
-        let key = game.key(position) ^ hash::mix(depth.into());
+        let key = task.game.key(position) ^ hash::mix(depth.into());
         if let Some(value) = self.table.get(key) {
             return value;
         }
-        let value = self.value(game, position, depth, probability);
+        let value = self.value(task, position, depth, probability);
         self.table.insert(key, value);
         self.stored += 1;
         value
     }
 
     #[inline(always)]
-    fn value(&mut self, game: &G, position: &G::Position, depth: u32, probability: f64) -> G::Values {
-        let turn = game.turn(position);
+    fn value(&mut self, task: &Task<G>, position: &G::Position, depth: u32, probability: f64) -> G::Values {
+        let turn = task.game.turn(position);
         if matches!(turn, Turn::Player(_)) && self.is_last_move(depth, probability) {
-            if let Some((value, moves)) = self.evaluator.evaluate_best_move(game, position) {
+            if let Some((value, moves)) = self.evaluator.evaluate_best_move(task.game, position) {
                 self.nodes += u64::from(moves);
                 self.note_estimate(probability);
                 return value;
             }
         }
         match turn {
-            Turn::Player(player) => self.best_value(game, position, player, depth, probability),
+            Turn::Player(player) => self.best_value(task, position, player, depth, probability),
             Turn::Chance if probability < self.cutoff || probability < NEGLIGIBLE => {
                 self.note_estimate(probability);
-                self.evaluator.evaluate(game, position)
+                self.evaluator.evaluate(task.game, position)
             }
-            Turn::Chance => self.mean_value(game, position, depth, probability),
-            Turn::Over => self.evaluator.evaluate_end(game, position),
+            Turn::Chance => self.mean_value(task, position, depth, probability),
+            Turn::Over => self.evaluator.evaluate_end(task.game, position),
         }
     }
 
     #[inline(never)]
     fn best_value(
         &mut self,
-        game: &G,
+        task: &Task<G>,
         position: &G::Position,
         player: usize,
         depth: u32,
@@ -208,11 +229,11 @@ impl<G: Game, E: Evaluator<G>> State<G, E> {
     ) -> G::Values {
         let mut best = G::Values::ZERO;
         best[player] = f64::NEG_INFINITY;
-        game.moves(
+        task.game.moves(
             position,
             #[inline(always)]
             |mv| {
-                let value = self.move_value(game, position, mv, depth, probability);
+                let value = self.move_value(task, position, mv, depth, probability);
                 if value[player] > best[player] {
                     best = value;
                 }
@@ -222,18 +243,18 @@ impl<G: Game, E: Evaluator<G>> State<G, E> {
     }
 
     #[inline(never)]
-    fn mean_value(&mut self, game: &G, position: &G::Position, depth: u32, probability: f64) -> G::Values {
+    fn mean_value(&mut self, task: &Task<G>, position: &G::Position, depth: u32, probability: f64) -> G::Values {
         let mut mean = G::Values::ZERO;
-        game.outcomes(
+        task.game.outcomes(
             position,
             #[inline(always)]
             |outcome, chance| {
-                let next = game.play(position, outcome);
+                let next = task.game.play(position, outcome);
                 self.nodes += 1;
-                self.evaluator.played(game, position, outcome);
-                let value = self.value(game, &next, depth, probability * chance);
-                self.evaluator.undone(game, position, outcome);
-                mean = mean.plus(value.plus(game.reward(position, outcome), 1.0), chance);
+                self.evaluator.played(task.game, position, outcome);
+                let value = self.value(task, &next, depth, probability * chance);
+                self.evaluator.undone(task.game, position, outcome);
+                mean = mean.plus(value.plus(task.game.reward(position, outcome), 1.0), chance);
             },
         );
         mean

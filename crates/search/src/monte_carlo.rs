@@ -5,6 +5,9 @@ use crate::report::{best_by, list_moves};
 use crate::{Budget, ConfigError, Game, MoveValue, Report};
 use bitply_core::Rng;
 
+/// A search can be stopped only between batches.
+const LARGEST_BATCH: u32 = 1 << 16;
+
 /// The settings of a [`MonteCarlo`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -37,9 +40,20 @@ impl<G: Game> MonteCarlo<G> {
 
     /// Plays a batch after each move in turn until the budget is spent. `None` if no player is to move.
     pub fn search(&mut self, position: &G::Position, budget: Budget, rng: &mut Rng) -> Option<Report<'_, G::Move>> {
-        let (game, deadline) = (&self.game, budget.start());
+        self.search_until(position, budget, rng, &|| false)
+    }
+
+    /// The same, but it acts as if the budget were spent once `should_stop` says so.
+    pub fn search_until(
+        &mut self,
+        position: &G::Position,
+        budget: Budget,
+        rng: &mut Rng,
+        should_stop: &(dyn Fn() -> bool + Sync),
+    ) -> Option<Report<'_, G::Move>> {
+        let (game, deadline) = (&self.game, budget.start(should_stop));
         let player = list_moves(game, position, &mut self.moves)?;
-        let largest_batch = if budget.is_timed() { self.config.batch } else { u32::MAX };
+        let largest_batch = if budget.is_timed() { self.config.batch } else { LARGEST_BATCH };
         let mut played = 0;
         while played == 0 || (played < budget.max_count() && !deadline.has_passed()) {
             let batch = (budget.max_count() - played).min(largest_batch.into());

@@ -15,7 +15,11 @@
 //! ```
 
 #[cfg(feature = "arena")]
+mod batch;
+#[cfg(feature = "arena")]
 mod bench;
+#[cfg(feature = "arena")]
+mod bytes;
 mod format;
 mod game;
 mod heuristic;
@@ -32,6 +36,8 @@ mod runs;
 mod sliced;
 #[cfg(feature = "arena")]
 mod small;
+#[cfg(feature = "arena")]
+mod standing;
 
 pub use format::{BoardError, MoveError};
 pub use game::{Action, Game2048, Position};
@@ -41,8 +47,10 @@ pub use rules::{Board, Slide, Spawn};
 pub use sliced::{Playout, Playouts, Totals};
 #[cfg(feature = "arena")]
 pub use {
+    batch::{Batch, BatchError, BatchOutput, Restart},
     bench::ladders,
     players::{Advice, Player},
     runs::{Outcome, spread_playouts},
     small::{ExactPlay, SmallBoard, SmallError, SmallSize},
+    standing::Standing,
 };

@@ -2,7 +2,7 @@
 
 use crate::ntuple::{Network, NetworkEvaluator};
 use crate::{Action, Board, Game2048, Heuristic, Move};
-use bitply_arena::{Keys, PlayerError, PlayerSpec};
+use bitply_arena::{Keys, PlayerError, PlayerSpec, Watcher};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
 use bitply_search::{
@@ -94,17 +94,22 @@ impl Player {
 
     /// Chooses a move. `None` if the game is over.
     pub fn advise(&mut self, board: Board, rng: &mut Rng) -> Option<Advice> {
-        let position = &board.into();
+        self.advise_until(board, rng, &())
+    }
+
+    /// The same, but once the watcher says stop, it settles for what it has found so far.
+    pub fn advise_until(&mut self, board: Board, rng: &mut Rng, watcher: &dyn Watcher) -> Option<Advice> {
+        let (position, should_stop) = (&board.into(), &|| watcher.should_stop());
         match &mut self.0 {
             Kind::Random => {
                 Some(Advice { best: board.legal_moves().choose(rng)?, values: [None; 4], nodes: 0, depth: 0 })
             }
             Kind::Greedy => greedy(board, rng),
-            Kind::MonteCarlo(search, budget) => advice(search.search(position, *budget, rng)?),
-            Kind::Mcts(search, budget) => advice(search.search(position, *budget, rng)?),
-            Kind::Expectimax(search, budget) => advice(search.search(position, *budget)?),
+            Kind::MonteCarlo(search, budget) => advice(search.search_until(position, *budget, rng, should_stop)?),
+            Kind::Mcts(search, budget) => advice(search.search_until(position, *budget, rng, should_stop)?),
+            Kind::Expectimax(search, budget) => advice(search.search_until(position, *budget, should_stop)?),
             Kind::NTuple { search, budget, largest_exponent } => {
-                advice(search.search(&board.downgraded(*largest_exponent).into(), *budget)?)
+                advice(search.search_until(&board.downgraded(*largest_exponent).into(), *budget, should_stop)?)
             }
         }
     }

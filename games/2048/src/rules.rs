@@ -226,6 +226,14 @@ impl Board {
         Some(Spawn::drawn(15 - cells_past as u32, rng))
     }
 
+    /// Each tile that can come, with its probability.
+    pub fn spawns(self) -> impl Iterator<Item = (Spawn, f64)> {
+        let (empty, each_cell) = (self.empty_cells(), 1.0 / f64::from(self.empty_count()));
+        (0..16).filter(move |index| empty >> (4 * index) & 1 != 0).flat_map(move |index| {
+            [(false, 0.9), (true, 0.1)].map(|(is_four, share)| (Spawn { index, is_four }, share * each_cell))
+        })
+    }
+
     /// The board with a tile that [`random_spawn`](Self::random_spawn) drew for it.
     #[must_use]
     #[inline]
@@ -276,5 +284,15 @@ impl Board {
     #[inline]
     pub fn key(self) -> u64 {
         hash::mix(self.low ^ u64::from(self.high).wrapping_mul(0xd6e8_feb8_6659_fd93))
+    }
+}
+
+#[cfg(all(test, feature = "arena"))]
+impl Board {
+    /// From empty to full, with tiles from a band anywhere up to 131,072. A narrow one makes many merge.
+    pub(crate) fn scattered(rng: &mut Rng) -> Self {
+        let (fill, top, band) = (rng.below(12), 1 + rng.below(17), 1 + rng.below(10));
+        let mut exponent = || if rng.below(8) < fill { top.saturating_sub(rng.below(band)).max(1) as u8 } else { 0 };
+        Self::from_exponents(from_fn(|_| exponent()))
     }
 }

@@ -1,6 +1,6 @@
 //! Whole games and playouts on all cores.
 
-use crate::{Board, Game2048, Player, Playouts, Totals};
+use crate::{Board, Game2048, Player, Playout, Playouts, Totals};
 use bitply_arena::{Error, PlayerError, PlayerSpec, SoloGame, Watcher, spread};
 use bitply_core::Rng;
 use serde::{Deserialize, Serialize};
@@ -35,7 +35,7 @@ impl SoloGame for Game2048 {
         let mut thoughts = tiles.split();
         let (mut board, mut score, mut moves) = (Board::new_game(&mut tiles), 0, 0);
         player.new_game();
-        while let Some(advice) = player.advise(board, &mut thoughts) {
+        while let Some(advice) = player.advise_until(board, &mut thoughts, watcher) {
             if watcher.should_stop() {
                 return None;
             }
@@ -43,6 +43,33 @@ impl SoloGame for Game2048 {
             (board, score, moves) = (turn.board, score + turn.score, moves + 1);
         }
         Some(Outcome { score, moves, largest_tile: board.largest_tile() })
+    }
+}
+
+impl Playouts {
+    /// Plays the games of [`spread_playouts`] on this thread, and reports each, until the watcher says stop.
+    pub fn seeded(
+        self,
+        board: Option<Board>,
+        games: u64,
+        seed: u64,
+        watcher: &dyn Watcher,
+        mut report: impl FnMut(Playout),
+    ) {
+        for number in (0..games.div_ceil(PLAYOUTS_A_JOB)).take_while(|_| !watcher.should_stop()) {
+            self.job(board, games, seed, number, |mut game| {
+                game.index += number * PLAYOUTS_A_JOB;
+                report(game);
+            });
+        }
+    }
+
+    fn job(self, board: Option<Board>, games: u64, seed: u64, number: u64, report: impl FnMut(Playout)) {
+        let (count, rng) = (PLAYOUTS_A_JOB.min(games - number * PLAYOUTS_A_JOB), &mut Rng::stream(seed, number));
+        match board {
+            Some(board) => self.repeat(board, count, rng, report),
+            None => self.new_games(count, rng, report),
+        }
     }
 }
 
@@ -57,14 +84,11 @@ pub fn spread_playouts(
     watcher: &dyn Watcher,
 ) -> Result<Totals, Error> {
     let job = |number: u64| {
-        let count = PLAYOUTS_A_JOB.min(games - number * PLAYOUTS_A_JOB);
-        let (rng, mut totals) = (&mut Rng::stream(seed, number), Totals::default());
-        match board {
-            _ if watcher.should_stop() => return None,
-            Some(board) => playouts.repeat(board, count, rng, |game| totals.add(game.moves, game.score)),
-            None => playouts.new_games(count, rng, |game| totals.add(game.moves, game.score)),
-        }
-        Some(totals)
+        let mut totals = Totals::default();
+        (!watcher.should_stop()).then(|| {
+            playouts.job(board, games, seed, number, |game| totals.add(game.moves, game.score));
+            totals
+        })
     };
     let mut all = Totals::default();
     let collect = |finished: Vec<Totals>| {

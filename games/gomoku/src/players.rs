@@ -7,6 +7,8 @@ use bitply_arena::{Keys, PlayerError, PlayerSpec, Watcher};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
 use bitply_search::{AlphaBetaConfig, Budget, Leaf, Limits, Mcts, MctsConfig, NoEvaluator};
+use serde::{Serialize, Serializer};
+use serde_json::json;
 use std::io::Read;
 use std::time::Duration;
 
@@ -66,6 +68,15 @@ pub struct Line {
     pub plies_to_end: Option<u32>,
 }
 
+/// To the keys of a line of `gomoku analyze --json`.
+impl Serialize for Line {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let line = Vec::from_iter(self.moves.iter().map(Point::to_string));
+        json!({ "move": line.first(), "value": self.value, "plies_to_end": self.plies_to_end, "line": line })
+            .serialize(serializer)
+    }
+}
+
 fn read_weights(path: &str) -> Result<Weights, String> {
     let mut bytes = Vec::new();
     let read = std::fs::File::open(path).and_then(|file| file.take(Weights::MOST_BYTES).read_to_end(&mut bytes));
@@ -117,7 +128,18 @@ impl Player {
 
     /// Chooses a move, and values up to so many. `None` if the game is over.
     pub fn advise(&mut self, position: &Position, lines: usize, rng: &mut Rng) -> Option<Advice> {
-        self.think(position, lines, None, rng, &())
+        self.advise_until(position, lines, rng, &())
+    }
+
+    /// The same, but once the watcher says stop, it settles for what it has found so far.
+    pub fn advise_until(
+        &mut self,
+        position: &Position,
+        lines: usize,
+        rng: &mut Rng,
+        watcher: &dyn Watcher,
+    ) -> Option<Advice> {
+        self.think(position, lines, None, rng, watcher)
     }
 
     fn limits<'a>(&self, clock: Option<Clock>, default_count: u64) -> Limits<'a> {
@@ -165,7 +187,8 @@ impl Player {
             Kind::Mcts(search) => {
                 let (budget, time) =
                     (Budget::count(limits.nodes.unwrap_or(u64::MAX)), limits.time.min(limits.target.or(limits.time)));
-                let report = search.search(position, time.map_or(budget, |time| budget.and_time(time)), rng)?;
+                let budget = time.map_or(budget, |time| budget.and_time(time));
+                let report = search.search_until(position, budget, rng, &should_stop)?;
                 let mut moves = report.moves.to_vec();
                 moves.sort_by_key(|entry| std::cmp::Reverse((entry.mv == report.best, entry.visits)));
                 let tried = moves.iter().filter(|entry| entry.value.is_some() || entry.mv == report.best);

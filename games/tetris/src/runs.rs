@@ -41,6 +41,26 @@ pub struct Tally {
     pub fired: Vec<u64>,
 }
 
+/// To the keys of `tetris run --json`.
+impl Serialize for Tally {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { ended, capped, lines, pieces, fired } = self;
+        let object = serde_json::json!({
+            "games": ended.count(),
+            "capped": capped,
+            "lines": lines,
+            "pieces": pieces,
+            "mean_lines": ended.mean(),
+            "mean_lines_interval": ended.interval(),
+            "least_lines": ended.range().map(|range| range[0] as u64),
+            "most_lines": ended.range().map(|range| range[1] as u64),
+            "fired": fired.split_last().map(|(_, patterns)| patterns),
+            "unmatched": fired.last(),
+        });
+        object.serialize(serializer)
+    }
+}
+
 impl Tally {
     fn new(player: &Player) -> Self {
         Self { fired: vec![0; player.patterns().map_or(0, |patterns| patterns + 1)], ..Self::default() }

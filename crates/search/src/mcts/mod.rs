@@ -53,7 +53,18 @@ impl<G: Game, E: Evaluator<G> + Clone + Send> Mcts<G, E> {
     /// [`Backup::Best`] the most valuable. A count is shared out among the threads. `None` if no
     /// player is to move.
     pub fn search(&mut self, position: &G::Position, budget: Budget, rng: &mut Rng) -> Option<Report<'_, G::Move>> {
-        let (game, deadline) = (&self.game, budget.start());
+        self.search_until(position, budget, rng, &|| false)
+    }
+
+    /// The same, but it acts as if the budget were spent once `should_stop` says so.
+    pub fn search_until(
+        &mut self,
+        position: &G::Position,
+        budget: Budget,
+        rng: &mut Rng,
+        should_stop: &(dyn Fn() -> bool + Sync),
+    ) -> Option<Report<'_, G::Move>> {
+        let (game, deadline) = (&self.game, budget.start(should_stop));
         let player = list_moves(game, position, &mut self.moves)?;
 
         let (total, threads) = (budget.max_count(), self.workers.len() as u64);

@@ -2,7 +2,8 @@
 
 use super::Network;
 use super::lookups::Lookups;
-use super::slides::{Cells, Slides};
+use super::slides::Slides;
+use crate::bytes::Cells;
 use crate::{Board, Game2048, Position};
 use bitply_core::dispatch;
 use bitply_core::simd::{Isa, Vector};

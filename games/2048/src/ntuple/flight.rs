@@ -2,9 +2,10 @@
 
 use super::lookups::Lookups;
 use super::record::Finished;
-use super::slides::{Cells, Slides, spawned};
+use super::slides::{Slides, spawned};
 use super::trace::{Lesson, Trace};
 use super::{Method, Network};
+use crate::bytes::Cells;
 use bitply_core::simd::{Isa, Vector};
 use bitply_core::{Rng, dispatch};
 use fearless_simd::Simd;

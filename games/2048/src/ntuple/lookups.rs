@@ -4,7 +4,7 @@
 
 use super::Network;
 use super::memory::prefetch;
-use super::slides::or_within_boards;
+use crate::bytes::or_within_boards;
 use fearless_simd::{prelude::*, u8x16, u8x64, u32x16};
 
 /// The places of one [`Quad`](super::layout::Quad)'s weights, board by board.

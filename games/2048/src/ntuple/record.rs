@@ -1,6 +1,6 @@
 //! How far training has come.
 
-use super::slides::Cells;
+use crate::bytes::Cells;
 use std::collections::VecDeque;
 
 /// The games that the running figures cover.

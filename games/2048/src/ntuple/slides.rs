@@ -1,24 +1,9 @@
-//! All four slides of a board in one vector, a byte a cell. It needs no tables, which the weights would push out of
-//! the cache.
+//! All four slides of one board in one vector.
 
+use crate::bytes::{Cells, TURNS, or_within_boards, slid_left};
 use bitply_core::Rng;
 use fearless_simd::{prelude::*, u8x16, u8x64, u32x16};
 use std::hint::select_unpredictable;
-
-/// Exponents in reading order.
-pub(super) type Cells = [u8; 16];
-
-/// The shuffles that turn four copies of a board so that each move is a slide to the left, and that turn them back.
-const TURNS: [[u8; 64]; 2] = {
-    let (mut turns, mut byte) = ([[0; 64]; 2], 0);
-    while byte < 64 {
-        let (mv, line, step) = (byte / 16, byte / 4 % 4, byte % 4);
-        let cell = [4 * line + step, 4 * line + 3 - step, 4 * step + line, 4 * (3 - step) + line][mv];
-        (turns[0][byte], turns[1][16 * mv + cell]) = (cell as u8, (byte % 16) as u8);
-        byte += 1;
-    }
-    turns
-};
 
 /// Everything is in the order of [`Move::ALL`](crate::Move::ALL).
 #[derive(Clone, Copy)]
@@ -41,30 +26,13 @@ pub(super) struct Choice {
     pub total: f32,
 }
 
-/// Drops one byte of each line. The bytes above it come down.
-#[inline(always)]
-fn without_byte<S: Simd>(lines: u32x16<S>, byte: u32) -> u32x16<S> {
-    let below = (1 << (8 * byte)) - 1;
-    lines & below | lines >> 8 & !below
-}
-
 impl Slides {
     pub(super) const NONE: Self = Self { boards: [0; 64], points: [0; 16], legal: 0 };
 
     #[inline(always)]
     pub(super) fn new<S: Simd>(simd: S, cells: Cells) -> Self {
         let (before, zero) = (u8x64::block_splat(u8x16::simd_from(simd, cells)), u32x16::splat(simd, 0));
-        let mut lines: u32x16<S> = before.swizzle_dyn_within_blocks(TURNS[0]).bitcast();
-        for byte in [2, 1, 0] {
-            lines = (lines & 0xff << (8 * byte)).simd_eq(zero).select(without_byte(lines, byte), lines);
-        }
-        let mut points = zero;
-        for byte in 0..3 {
-            let (tile, next) = (lines >> (8 * byte) & 0xff, lines >> (8 * byte + 8) & 0xff);
-            let merges = tile.simd_eq(next) & tile.simd_ne(zero);
-            points = merges.select(points + (u32x16::splat(simd, 2) << tile), points);
-            lines = merges.select(without_byte(lines, byte) + (1 << (8 * byte)), lines);
-        }
+        let (lines, points) = slid_left(simd, before.swizzle_dyn_within_blocks(TURNS[0]).bitcast());
         let after = lines.swizzle_dyn_within_blocks(TURNS[1]);
         let changed = or_within_boards(after ^ before.bitcast::<u32x16<S>>()).simd_ne(zero);
         let boards = changed.select(after, zero).bitcast::<u8x64<S>>().to_array();
@@ -96,13 +64,6 @@ impl Slides {
         }
         Some(Choice { mv: best, points: points[best], total: most })
     }
-}
-
-/// Each lane becomes the union of the four lanes of its board.
-#[inline(always)]
-pub(super) fn or_within_boards<S: Simd>(lanes: u32x16<S>) -> u32x16<S> {
-    let halves = lanes | lanes.slide_within_blocks::<2>(lanes);
-    halves | halves.slide_within_blocks::<1>(halves)
 }
 
 /// Adds a random tile, by the same draws as [`Board::random_spawn`](crate::Board::random_spawn).

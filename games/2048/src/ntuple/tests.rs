@@ -8,13 +8,6 @@ use bitply_core::simd::{Isa, Vector};
 use bitply_core::{Rng, dispatch};
 use std::sync::Arc;
 
-/// From empty to full, with tiles from a narrow band, so that many merge.
-fn random_board(rng: &mut Rng) -> Board {
-    let (fill, top, band) = (rng.below(12), 1 + rng.below(17), 1 + rng.below(6));
-    let mut exponent = || if rng.below(8) < fill { top.saturating_sub(rng.below(band)).max(1) as u8 } else { 0 };
-    Board::from_exponents(std::array::from_fn(|_| exponent()))
-}
-
 fn plan(tuples: &str, stages: &str, optimism: f32) -> Plan {
     Plan { tuples: tuples.parse().unwrap(), stages: stages.parse().unwrap(), optimism, ..Plan::default() }
 }
@@ -39,7 +32,7 @@ dispatch! { fn check_moves(board: Board, seed: u64) = check_moves_kernel::<_> }
 fn vector_slides_and_new_tiles_are_those_of_the_rules() {
     let rng = &mut Rng::new(1);
     for seed in 0..5_000 {
-        let board = random_board(rng);
+        let board = Board::scattered(rng);
         Isa::available().for_each(|isa| check_moves(isa, board, seed));
     }
 }
@@ -77,7 +70,7 @@ fn values_are_those_of_the_reference_on_boards_with_any_tiles() {
     }
     let network = Arc::new(network);
     let mut evaluators = Vec::from_iter(Isa::available().map(|isa| NetworkEvaluator::new(network.clone(), isa)));
-    for board in (0..5_000).map(|_| random_board(rng)) {
+    for board in (0..5_000).map(|_| Board::scattered(rng)) {
         assert!(evaluators.iter_mut().all(|evaluator| evaluator.value(board) == plain.value(board)), "{board}");
     }
 }
@@ -99,7 +92,7 @@ fn downgrading_halves_the_tiles_above_the_largest_gap_and_keeps_the_moves() {
     assert_eq!(board.downgraded(14).to_string(), "16384,8192,4096,2048/2,2,4,1024/0,0,0,0/0,0,0,0");
     assert_eq!(board.downgraded(15), board);
     let rng = &mut Rng::new(3);
-    for (board, most) in (0..5_000).map(|_| (random_board(rng), 11 + rng.below(5) as u8)) {
+    for (board, most) in (0..5_000).map(|_| (Board::scattered(rng), 11 + rng.below(5) as u8)) {
         let lower = board.downgraded(most);
         assert_eq!(Move::ALL.map(|mv| lower.slide(mv).merges), Move::ALL.map(|mv| board.slide(mv).merges));
         assert!(lower.legal_moves() == board.legal_moves() && lower.largest_tile() <= 1 << most, "{board}");

@@ -1,23 +1,14 @@
 //! The results of `2048 run`, summed up as tables or JSON.
 
-use crate::comparison::Differences;
+use crate::comparison;
 use crate::output::{grouped, interval, row, table};
 use bitply::arena::Results;
-use bitply::arena::stats::{Summary, fraction_interval};
-use bitply::game2048::Outcome;
-use serde_json::{Map, Value, json};
+use bitply::arena::stats::fraction_interval;
+use bitply::game2048::{Outcome, Standing};
+use serde_json::{Value, json};
 
 /// Every player who finished a game.
 pub struct Standings(Vec<Standing>);
-
-struct Standing {
-    player: String,
-    score: Summary,
-    mean_moves: f64,
-    /// Each tile, and the games that reached it or more.
-    reached: Vec<(u32, usize)>,
-    differences: Differences,
-}
 
 impl Standings {
     pub fn of(results: &Results<Outcome>) -> Self {
@@ -25,7 +16,7 @@ impl Standings {
     }
 
     pub fn json(&self) -> impl Iterator<Item = Value> {
-        self.0.iter().map(Standing::json)
+        self.0.iter().map(|standing| json!(standing))
     }
 
     /// Scores, largest tiles and differences. `None` if no game was finished.
@@ -62,46 +53,7 @@ impl Standings {
     }
 
     fn differences(&self) -> Vec<Vec<String>> {
-        let rows = self.0.iter().flat_map(|standing| standing.differences.rows(&standing.player));
-        std::iter::once(Differences::heading("mean score")).chain(rows).collect()
-    }
-}
-
-impl Standing {
-    fn of(results: &Results<Outcome>, player: usize) -> Option<Self> {
-        let outcomes = || results.of(player).map(|(_, outcome)| outcome);
-        let score = Summary::of(outcomes().map(|outcome| outcome.score.into()))?;
-        let (mut moves, mut ended_on) = (0.0, [0; 32]);
-        for outcome in outcomes() {
-            moves += f64::from(outcome.moves);
-            ended_on[outcome.largest_tile.max(1).ilog2() as usize] += 1;
-        }
-        let name = |player: usize| results.players()[player].to_string();
-        Some(Self {
-            player: name(player),
-            score,
-            mean_moves: moves / score.count as f64,
-            reached: (1..=17).map(|exponent| (1 << exponent, ended_on[exponent..].iter().sum())).collect(),
-            differences: Differences::of(results, player, name, |outcome| outcome.score.into()),
-        })
-    }
-
-    fn json(&self) -> Value {
-        let games = self.score.count;
-        let by_tile = |value: &dyn Fn(usize) -> Value| {
-            Map::from_iter(self.reached.iter().map(|&(tile, hits)| (tile.to_string(), value(hits))))
-        };
-        json!({
-            "player": self.player,
-            "games": games,
-            "mean_score": self.score.mean,
-            "sd_score": self.score.sd,
-            "median_score": self.score.median,
-            "mean_score_interval": self.score.interval(),
-            "mean_moves": self.mean_moves,
-            "reached": by_tile(&|hits| json!(hits as f64 / games as f64)),
-            "reached_interval": by_tile(&|hits| json!(fraction_interval(hits, games))),
-            "differences": self.differences.json(),
-        })
+        let rows = self.0.iter().flat_map(|standing| comparison::rows(&standing.player, &standing.differences));
+        std::iter::once(comparison::heading("mean score")).chain(rows).collect()
     }
 }

@@ -8,7 +8,7 @@ use crate::output::{grouped, print};
 use anyhow::ensure;
 use bitply::core::Rng;
 use bitply::gomoku::{Line, Outcome, Player, Position, Rule, Solver, Verdict};
-use serde_json::{Value, json};
+use serde_json::json;
 use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
@@ -36,10 +36,6 @@ pub struct SolveArgs {
     /// Look only for a win by continuous fours
     #[arg(long)]
     fours: bool,
-}
-
-fn line_json(line: &Line) -> Value {
-    json!({ "move": line.moves[0].to_string(), "value": line.value, "plies_to_end": line.plies_to_end, "line": names(&line.moves) })
 }
 
 fn line_text(line: &Line) -> String {
@@ -73,10 +69,10 @@ impl AnalyseArgs {
         };
         let (seconds, own) = (started.elapsed().as_secs_f64(), position.to_move());
         if options.json {
-            let mut object = line_json(&advice.lines[0]);
+            let mut object = json!(advice.lines[0]);
             (object["nodes"], object["depth"], object["seconds"]) =
                 (json!(advice.nodes), json!(advice.depth), json!(seconds));
-            (object["to_move"], object["lines"]) = (json!(own.name()), advice.lines.iter().map(line_json).collect());
+            (object["to_move"], object["lines"]) = (json!(own.name()), json!(advice.lines));
             print(object)?;
         } else {
             let (lines, nodes) =

@@ -2,7 +2,6 @@
 
 use super::read_program;
 use super::standings::{Standing, report};
-use crate::comparison::Differences;
 use crate::options::{self, Options};
 use crate::progress::{self, Progress};
 use crate::{Status, input};
@@ -90,15 +89,13 @@ impl Args {
             let mut run = contest.run(self.games.unwrap_or(DEFAULT_GAMES));
             (run.seed, run.threads, run.out) = (options.seed, options.threads(), self.out.clone());
             let (results, tallies) = contest.play(&run, &progress)?;
-            let of = |player| {
-                Differences::of(&results, player, |other| names[other].clone(), |outcome| outcome.lines as f64)
-            };
+            let of = |player| results.differences(player, |other| names[other].clone(), |outcome| outcome.lines as f64);
             differences.extend((0..players.len()).map(of));
             tallies
         };
         let is_complete = !progress.should_stop();
         drop(progress);
-        differences.resize_with(players.len(), Differences::none);
+        differences.resize_with(players.len(), Vec::new);
         let standings = tallies.into_iter().zip(differences).enumerate();
         let standing = |(number, (tally, differences)): (usize, _)| Standing {
             name: &names[number],

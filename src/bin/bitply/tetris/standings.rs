@@ -1,8 +1,9 @@
 //! The results of `tetris run`, as tables or JSON.
 
-use crate::comparison::Differences;
+use crate::comparison;
 use crate::options::Options;
 use crate::output::{grouped, interval, print, row, table};
+use bitply::arena::Difference;
 use bitply::tetris::{Program, Tally};
 use serde_json::{Value, json};
 
@@ -10,7 +11,7 @@ pub struct Standing<'a> {
     pub name: &'a str,
     pub program: Option<&'a Program>,
     pub tally: Tally,
-    pub differences: Differences,
+    pub differences: Vec<Difference>,
 }
 
 /// The long tables come first, so that the means are what stays on the screen.
@@ -21,8 +22,8 @@ pub fn report(standings: &[Standing], max_pieces: u64, options: &Options) -> any
     let heading =
         row!["player", "games", "mean lines", "95% interval", "least", "most", "capped", "all lines", "pieces"];
     let totals = [heading].into_iter().chain(standings.iter().map(Standing::totals));
-    let differences = standings.iter().flat_map(|standing| standing.differences.rows(standing.name));
-    let differences = [Differences::heading("mean lines")].into_iter().chain(differences);
+    let differences = standings.iter().flat_map(|standing| comparison::rows(standing.name, &standing.differences));
+    let differences = [comparison::heading("mean lines")].into_iter().chain(differences);
     let tables = standings.iter().map(Standing::firings).chain([totals.collect(), differences.collect()]);
     print(Vec::from_iter(tables.filter(|rows| rows.len() > 1).map(|rows| table(&rows))).join("\n\n"))?;
     if standings.iter().any(|standing| standing.tally.capped > 0) {
@@ -59,20 +60,8 @@ impl Standing<'_> {
     }
 
     fn json(&self) -> Value {
-        let Tally { ended, capped, lines, pieces, fired, .. } = &self.tally;
-        json!({
-            "player": self.name,
-            "games": ended.count(),
-            "capped": capped,
-            "lines": lines,
-            "pieces": pieces,
-            "mean_lines": ended.mean(),
-            "mean_lines_interval": ended.interval(),
-            "least_lines": ended.range().map(|range| range[0] as u64),
-            "most_lines": ended.range().map(|range| range[1] as u64),
-            "fired": fired.split_last().map(|(_, patterns)| patterns),
-            "unmatched": fired.last(),
-            "differences": self.differences.json(),
-        })
+        let mut object = json!(self.tally);
+        (object["player"], object["differences"]) = (json!(self.name), json!(self.differences));
+        object
     }
 }

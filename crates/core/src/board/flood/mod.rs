@@ -8,6 +8,7 @@ use super::BitGrid;
 use super::grid::{assert_same_size, emptied};
 use super::words::window;
 use crate::simd::Isa;
+use alloc::vec::Vec;
 use front::Front;
 
 /// Where one can walk on a board, a step north, east, south or west at a time.
@@ -130,10 +131,22 @@ impl<G: BitGrid> Terrain<G> {
     /// ```
     pub fn territory<const SIDES: usize>(&self, starts: [&G; SIDES]) -> [G; SIDES] {
         let mut owned = starts.map(|start| self.open_among(start));
-        let mut fronts = owned.clone().map(Front::new);
+        self.claim(&mut owned.clone().map(Front::new), &mut owned);
+        owned
+    }
+
+    /// The same for a number of sides that is known only at run time.
+    pub fn territories(&self, starts: &[&G]) -> Vec<G> {
+        let mut owned = Vec::from_iter(starts.iter().map(|start| self.open_among(start)));
+        self.claim(&mut Vec::from_iter(owned.iter().cloned().map(Front::new)), &mut owned);
+        owned
+    }
+
+    #[inline]
+    fn claim(&self, fronts: &mut [Front<G>], owned: &mut [G]) {
         let (mut seen, mut tied) = (emptied(&self.open), emptied(&self.open));
         while fronts.iter().any(|front| !front.is_empty()) {
-            for (front, owned) in fronts.iter().zip(&mut owned) {
+            for (front, owned) in fronts.iter().zip(&mut *owned) {
                 for (word, bits) in front.words() {
                     tied.words_mut()[word] |= seen.words()[word] & bits;
                     seen.words_mut()[word] |= bits;
@@ -144,7 +157,6 @@ impl<G: BitGrid> Terrain<G> {
             fronts.iter_mut().for_each(|front| front.advance(self, &seen));
         }
         owned.iter_mut().for_each(|cells| *cells -= &tied);
-        owned
     }
 
     #[inline]

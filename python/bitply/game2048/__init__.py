@@ -1,0 +1,8 @@
+"""2048: a game, positions for a search, random playouts, players and batches.
+
+Gymnasium's environments are in `bitply.game2048.envs`.
+"""
+
+from bitply._native.game2048 import DIRECTIONS, BatchEnv, Board, Position, Tile, best_move, rollout, run
+
+__all__ = ["DIRECTIONS", "BatchEnv", "Board", "Position", "Tile", "best_move", "rollout", "run"]

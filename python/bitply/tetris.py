@@ -1,0 +1,5 @@
+"""Tetris by pattern programs."""
+
+from bitply._native.tetris import Program
+
+__all__ = ["Program"]

@@ -1,0 +1,184 @@
+//! `bitply.flow`.
+
+use crate::arguments::{Whole, choice, duration};
+use crate::results::invalid;
+use crate::waiting::wait_for;
+use bitply_arena::Watcher;
+use bitply_core::{Cell, Rng};
+use bitply_flow::{self as flow, Format, Generator, NoAnswer, Rules, Solver};
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict, PyInt, PyString};
+
+const FORMATS: [(&str, Format); 5] = [
+    ("numberlink", Format::Numberlink),
+    ("grid", Format::Grid),
+    ("codingame1", Format::CodinGame1),
+    ("codingame2", Format::CodinGame2),
+    ("puzzlink", Format::PuzzLink),
+];
+
+/// One puzzle, from text in any format that the command line reads.
+#[pyclass(frozen, eq, module = "bitply.flow")]
+#[derive(PartialEq)]
+struct Puzzle(flow::Puzzle);
+
+/// The paths that solve a puzzle. `str` draws them.
+#[pyclass(frozen, module = "bitply.flow")]
+struct Solution(flow::Puzzle, flow::Solution);
+
+fn pairs(cells: &[Cell]) -> Vec<(usize, usize)> {
+    cells.iter().map(|cell| (cell.x, cell.y)).collect()
+}
+
+#[pymethods]
+impl Puzzle {
+    #[new]
+    fn new(text: &str) -> PyResult<Self> {
+        text.parse().map(Self).map_err(invalid)
+    }
+
+    #[getter]
+    fn width(&self) -> usize {
+        self.0.width()
+    }
+
+    #[getter]
+    fn height(&self) -> usize {
+        self.0.height()
+    }
+
+    /// Each mark's two cells (x, y).
+    #[getter]
+    fn ends<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        self.0.colours().iter().map(|colour| (&colour.mark, pairs(&colour.ends))).into_py_dict(py)
+    }
+
+    /// As numberlink, grid, codingame1, codingame2 or puzzlink.
+    #[pyo3(signature = (format="numberlink"))]
+    fn write(&self, format: &str) -> PyResult<String> {
+        choice("format", format, &FORMATS)?.write(&self.0, None).map_err(invalid)
+    }
+
+    fn __str__(&self) -> String {
+        FORMATS.iter().find_map(|(_, format)| format.write(&self.0, None).ok()).unwrap_or_else(|| self.__repr__())
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Puzzle {}x{} with {} colours>", self.0.width(), self.0.height(), self.0.colours().len())
+    }
+}
+
+#[pymethods]
+impl Solution {
+    /// Each mark's cells (x, y), from one end to the other.
+    #[getter]
+    fn paths<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        self.0.colours().iter().zip(self.1.paths()).map(|(colour, path)| (&colour.mark, pairs(path))).into_py_dict(py)
+    }
+
+    fn __str__(&self) -> String {
+        flow::draw(&self.0, &self.1, false)
+    }
+}
+
+fn puzzle_of(object: &Bound<'_, PyAny>) -> PyResult<flow::Puzzle> {
+    match (object.cast::<Puzzle>(), object.cast::<PyString>()) {
+        (Ok(puzzle), _) => Ok(puzzle.get().0.clone()),
+        (_, Ok(text)) => text.to_str()?.parse().map_err(invalid),
+        _ => Err(PyTypeError::new_err(format!("a puzzle is a Puzzle or its text, not {}", object.get_type().name()?))),
+    }
+}
+
+fn solver(no_touch: bool, allow_empty: bool, timeout: Option<f64>, memory: Whole) -> PyResult<Solver> {
+    let mut solver = Solver::new(Rules::DEFAULT.with_no_touch(no_touch).with_allow_empty(allow_empty));
+    solver.timeout = timeout.map(|seconds| duration("timeout", seconds)).transpose()?;
+    solver.memory = memory.within("memory", 1..=usize::MAX / 1_000_000)? * 1_000_000;
+    Ok(solver)
+}
+
+fn unanswered(why: NoAnswer) -> PyErr {
+    match why {
+        NoAnswer::Time => PyTimeoutError::new_err(why.to_string()),
+        NoAnswer::Memory => PyMemoryError::new_err(why.to_string()),
+        _ => PyRuntimeError::new_err(why.to_string()),
+    }
+}
+
+/// Every puzzle in the text of a file.
+#[pyfunction]
+fn read(text: &str) -> PyResult<Vec<Puzzle>> {
+    flow::read(text, None).iter().map(|listing| listing.parse().map(Puzzle).map_err(invalid)).collect()
+}
+
+/// A solution, or None if there is none. `timeout` is in seconds and `memory` in megabytes.
+#[pyfunction]
+#[pyo3(signature = (puzzle, *, no_touch=false, allow_empty=false, timeout=None, memory=Whole(2000), seed=Whole(0)))]
+fn solve(
+    puzzle: &Bound<'_, PyAny>,
+    no_touch: bool,
+    allow_empty: bool,
+    timeout: Option<f64>,
+    memory: Whole,
+    seed: Whole,
+) -> PyResult<Option<Solution>> {
+    let (py, puzzle, mut solver) = (puzzle.py(), puzzle_of(puzzle)?, solver(no_touch, allow_empty, timeout, memory)?);
+    solver.seed = seed.0;
+    let found = wait_for(py, |watcher| solver.solve_until(&puzzle, || watcher.should_stop()))?;
+    Ok(found.map_err(unanswered)?.map(|solution| Solution(puzzle, solution)))
+}
+
+/// The exact number of solutions, or `up_to` if there are that many. 2 settles whether a solution is unique.
+#[pyfunction]
+#[pyo3(signature = (puzzle, *, up_to=None, no_touch=false, allow_empty=false, timeout=None, memory=Whole(2000)))]
+fn count<'py>(
+    puzzle: &Bound<'py, PyAny>,
+    up_to: Option<Whole>,
+    no_touch: bool,
+    allow_empty: bool,
+    timeout: Option<f64>,
+    memory: Whole,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (py, puzzle, solver) = (puzzle.py(), puzzle_of(puzzle)?, solver(no_touch, allow_empty, timeout, memory)?);
+    let up_to = up_to.map(|most| most.within("up_to", 1..=usize::MAX)).transpose()?.map(|most| most as u64);
+    let count = wait_for(py, |watcher| solver.count_until(&puzzle, up_to, || watcher.should_stop()))?;
+    py.get_type::<PyInt>().call1((count.map_err(unanswered)?.to_string(),))
+}
+
+/// A new puzzle that has a solution, and with `unique` only one.
+#[pyfunction]
+#[pyo3(signature = (width, height=None, *, colours=None, unique=false, no_touch=false, allow_empty=false, seed=Whole(0)))]
+#[allow(clippy::too_many_arguments)]
+fn generate(
+    py: Python<'_>,
+    width: Whole,
+    height: Option<Whole>,
+    colours: Option<Whole>,
+    unique: bool,
+    no_touch: bool,
+    allow_empty: bool,
+    seed: Whole,
+) -> PyResult<Puzzle> {
+    let rules = Rules::DEFAULT.with_no_touch(no_touch).with_allow_empty(allow_empty);
+    let mut generator = Generator::new(width.size(), height.unwrap_or(width).size(), rules).map_err(invalid)?;
+    if colours.is_none_or(|colours| colours.size() <= Format::Numberlink.most_colours()) {
+        generator = generator.fit_for(Format::Numberlink);
+    }
+    if let Some(colours) = colours {
+        generator = generator.with_colours(colours.size()).map_err(invalid)?;
+    }
+    let generator = if unique { generator.unique() } else { generator };
+    let found =
+        wait_for(py, |watcher| generator.generate_until(&mut Rng::stream(seed.0, 0), || watcher.should_stop()))?;
+    let gave_up = || PyRuntimeError::new_err("gave up looking for a puzzle; more colours make it easier");
+    found.map(|(puzzle, _)| Puzzle(puzzle)).ok_or_else(gave_up)
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Puzzle>()?;
+    module.add_class::<Solution>()?;
+    module.add_function(wrap_pyfunction!(read, module)?)?;
+    module.add_function(wrap_pyfunction!(solve, module)?)?;
+    module.add_function(wrap_pyfunction!(count, module)?)?;
+    module.add_function(wrap_pyfunction!(generate, module)?)
+}

@@ -1,0 +1,169 @@
+//! A game in progress, shaped like the class that Python programs usually have for one.
+
+use super::arguments::{board_of, direction, name_of};
+use super::position::{Position, exponents};
+use crate::arguments::{Whole, seed_or_random};
+use crate::results::invalid;
+use bitply_2048 as game;
+use bitply_core::Rng;
+use numpy::PyArray2;
+use pyo3::prelude::*;
+use pyo3::types::{PyString, PyTuple};
+
+/// A game of 2048 with its own random tiles: a new one, or from four rows of tile values.
+#[pyclass(subclass, module = "bitply.game2048")]
+#[derive(Clone)]
+pub struct Board {
+    pub board: game::Board,
+    rng: Rng,
+    /// The points so far.
+    #[pyo3(get)]
+    score: u64,
+    /// The merges so far.
+    #[pyo3(get)]
+    merge_count: u64,
+}
+
+/// One cell of `Board.grid`. An empty one has the value 0, and is false.
+#[pyclass(frozen, eq, hash, module = "bitply.game2048")]
+#[derive(PartialEq, Hash)]
+pub struct Tile(u32);
+
+#[pymethods]
+impl Tile {
+    fn get_value(&self) -> u32 {
+        self.0
+    }
+
+    fn __bool__(&self) -> bool {
+        self.0 != 0
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Tile({})", self.0)
+    }
+}
+
+type Saved = (u64, u64, [u64; 4]);
+
+#[pymethods]
+impl Board {
+    #[new]
+    #[pyo3(signature = (state=None, score=Whole(0), merge_count=Whole(0), *, seed=None))]
+    fn new(
+        py: Python<'_>,
+        state: Option<&Bound<'_, PyAny>>,
+        score: Whole,
+        merge_count: Whole,
+        seed: Option<Whole>,
+    ) -> PyResult<Self> {
+        let (given, mut rng) = (state.map(board_of).transpose()?, Rng::new(seed_or_random(py, seed)?));
+        let board = given.unwrap_or_else(|| game::Board::new_game(&mut rng));
+        Ok(Self { board, rng, score: score.0, merge_count: merge_count.0 })
+    }
+
+    /// Slides, adds a tile if anything moved, and says whether it did.
+    #[pyo3(signature = (direction, /))]
+    fn make_move(&mut self, direction: &Bound<'_, PyAny>) -> PyResult<bool> {
+        let turn = self.board.play(self::direction(direction)?, &mut self.rng);
+        self.board = turn.board;
+        self.score = self.score.wrapping_add(turn.score.into());
+        self.merge_count = self.merge_count.wrapping_add(turn.merges.into());
+        Ok(turn.moved)
+    }
+
+    /// Whether any move is left.
+    fn can_move(&self) -> bool {
+        !self.board.is_over()
+    }
+
+    /// The directions that change the board.
+    fn legal_moves<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyString>> {
+        self.board.legal_moves().iter().map(|mv| name_of(py, mv).clone()).collect()
+    }
+
+    /// The value of the largest tile.
+    fn get_max_tile(&self) -> u32 {
+        self.board.largest_tile()
+    }
+
+    /// Adds n tiles by the rules. If fewer cells are free, it adds none and raises ValueError.
+    fn add_random_tiles(&mut self, n: Whole) -> PyResult<()> {
+        let free = self.board.empty_count();
+        if n.0 > free.into() {
+            return Err(invalid(format!("cannot add {} tiles: the number of free cells is {free}", n.0)));
+        }
+        for _ in 0..n.0 {
+            self.board = self.board.random_spawn(&mut self.rng).map_or(self.board, |tile| self.board.with(tile));
+        }
+        Ok(())
+    }
+
+    /// Four rows of tile values, with 0 for no tile.
+    fn export_state(&self) -> [[u32; 4]; 4] {
+        self.board.tiles()
+    }
+
+    /// A 4x4 array with k for the tile 2**k, and 0 for no tile.
+    fn exponents<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u8>>> {
+        exponents(py, self.board)
+    }
+
+    /// The tiles as they are now, to read as `grid[y][x].get_value()`.
+    #[getter]
+    fn grid<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let rows = self.board.tiles().map(|row| PyTuple::new(py, row.map(Tile)));
+        PyTuple::new(py, rows.into_iter().collect::<PyResult<Vec<_>>>()?)
+    }
+
+    /// The tiles as they are now, for a search.
+    #[getter]
+    fn position(&self) -> Position {
+        Position(self.board)
+    }
+
+    #[setter]
+    fn set_score(&mut self, score: Whole) {
+        self.score = score.0;
+    }
+
+    #[setter]
+    fn set_merge_count(&mut self, merge_count: Whole) {
+        self.merge_count = merge_count.0;
+    }
+
+    /// A Board that will get the same new tiles. It is quicker than the module `copy`.
+    fn copy(&self) -> Self {
+        self.clone()
+    }
+
+    fn __str__(&self) -> String {
+        format!("{:#}", self.board)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Board({:?}, score={}, merge_count={})", self.board.tiles(), self.score, self.merge_count)
+    }
+
+    /// With a seed, so that copying draws nothing from Python's `random`.
+    fn __getnewargs_ex__(&self) -> (([[u32; 4]; 4],), std::collections::HashMap<&str, u8>) {
+        ((self.board.tiles(),), [("seed", 0)].into())
+    }
+
+    /// With the attributes of a subclass.
+    fn __getstate__<'py>(this: &Bound<'py, Self>) -> PyResult<(Saved, Option<Bound<'py, PyAny>>)> {
+        let board = this.try_borrow()?;
+        Ok(((board.score, board.merge_count, board.rng.state()), this.getattr_opt("__dict__")?))
+    }
+
+    fn __setstate__(this: &Bound<'_, Self>, state: (Saved, Option<Bound<'_, PyAny>>)) -> PyResult<()> {
+        let ((score, merge_count, rng), attributes) = state;
+        let rng = Rng::from_state(rng).ok_or_else(|| invalid("the random state is all zeros"))?;
+        if let Some(attributes) = attributes {
+            this.getattr("__dict__")?.call_method1("update", (attributes,))?;
+        }
+        let mut board = this.try_borrow_mut()?;
+        (board.score, board.merge_count, board.rng) = (score, merge_count, rng);
+        Ok(())
+    }
+}

@@ -1,0 +1,103 @@
+//! A board as a value.
+
+use super::arguments::{board_of, direction, name_of, tile_of};
+use crate::arguments::Whole;
+use crate::results::invalid;
+use bitply_2048::Board;
+use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+/// Immutable and hashable tiles, for a search of your own. It has no score and draws no tiles.
+#[pyclass(frozen, module = "bitply.game2048")]
+pub struct Position(pub Board);
+
+pub fn exponents(py: Python<'_>, board: Board) -> PyResult<Bound<'_, PyArray2<u8>>> {
+    PyArray1::from_slice(py, &board.exponents()).reshape([4, 4])
+}
+
+#[pymethods]
+impl Position {
+    #[new]
+    fn new(state: &Bound<'_, PyAny>) -> PyResult<Self> {
+        board_of(state).map(Self)
+    }
+
+    /// From a 4x4 array with k for the tile 2**k, such as a board of `BatchEnv`.
+    #[staticmethod]
+    fn from_exponents(exponents: [[Whole; 4]; 4]) -> PyResult<Self> {
+        exponents.iter().flatten().try_for_each(|exponent| exponent.within("an exponent", 0..=17).map(drop))?;
+        Board::from_tiles(exponents.map(|row| row.map(|exponent| 1 << exponent.0 & !1))).map(Self).map_err(invalid)
+    }
+
+    /// The position after a slide, before its new tile. After an illegal one it equals this one.
+    #[pyo3(name = "move", signature = (direction, /))]
+    fn slide(&self, direction: &Bound<'_, PyAny>) -> PyResult<Self> {
+        Ok(Self(self.0.slide(self::direction(direction)?).board))
+    }
+
+    /// The points that a slide gains.
+    #[pyo3(signature = (direction, /))]
+    fn points(&self, direction: &Bound<'_, PyAny>) -> PyResult<u32> {
+        Ok(self.0.slide(self::direction(direction)?).score)
+    }
+
+    /// The directions that change the board.
+    fn legal_moves<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyString>> {
+        self.0.legal_moves().iter().map(|mv| name_of(py, mv).clone()).collect()
+    }
+
+    /// Each way that a new tile can fall, as (position, probability).
+    fn spawns(&self) -> Vec<(Self, f64)> {
+        self.0.spawns().map(|(spawn, chance)| (Self(self.0.with(spawn)), chance)).collect()
+    }
+
+    /// The position with one cell changed. 0 empties it.
+    fn with_tile(&self, x: Whole, y: Whole, tile: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let (x, y, mut tiles) = (x.within("x", 0..=3)?, y.within("y", 0..=3)?, self.0.tiles());
+        tiles[y][x] = tile_of(tile, y + 1, x + 1)?;
+        Board::from_tiles(tiles).map(Self).map_err(invalid)
+    }
+
+    fn is_over(&self) -> bool {
+        self.0.is_over()
+    }
+
+    fn empty_count(&self) -> u32 {
+        self.0.empty_count()
+    }
+
+    fn max_tile(&self) -> u32 {
+        self.0.largest_tile()
+    }
+
+    /// Four rows of tile values, with 0 for no tile.
+    fn tiles(&self) -> [[u32; 4]; 4] {
+        self.0.tiles()
+    }
+
+    /// A 4x4 array with k for the tile 2**k, and 0 for no tile.
+    fn exponents<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u8>>> {
+        exponents(py, self.0)
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+
+    fn __hash__(&self) -> u64 {
+        self.0.key()
+    }
+
+    fn __str__(&self) -> String {
+        format!("{:#}", self.0)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Position(\"{}\")", self.0)
+    }
+
+    fn __getnewargs__(&self) -> ([[u32; 4]; 4],) {
+        (self.0.tiles(),)
+    }
+}

@@ -1,0 +1,63 @@
+//! Questions about one board.
+
+use super::arguments::{board_of, name_of};
+use crate::arguments::Whole;
+use crate::results::invalid;
+use crate::waiting::{wait_for, wait_if};
+use bitply_2048::{Player, Playouts};
+use bitply_core::Rng;
+use bitply_core::simd::Isa;
+use numpy::{PyArray1, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+use std::sync::Mutex;
+
+const MOST_ROLLOUTS: usize = 100_000_000;
+/// These take a tenth of a second at most.
+const FEW_ROLLOUTS: usize = 200_000;
+
+type Counts<'py> = Bound<'py, PyArray1<i32>>;
+
+/// Plays n uniformly random games from a board, and returns two arrays: the points gained, and the moves made.
+///
+/// `moves` stops each game after that many.
+#[pyfunction]
+#[pyo3(signature = (board, n, *, moves=None, seed=None))]
+pub fn rollout<'py>(
+    board: &Bound<'py, PyAny>,
+    n: Whole,
+    moves: Option<Whole>,
+    seed: Option<Whole>,
+) -> PyResult<(Counts<'py>, Counts<'py>)> {
+    let (py, board, n) = (board.py(), board_of(board)?, n.within("n", 0..=MOST_ROLLOUTS)?);
+    let limit = moves.map_or(Ok(usize::MAX), |moves| moves.within("moves", 0..=8191))?;
+    let playouts = Playouts::new(Isa::best()).limit(limit.try_into().unwrap_or(u32::MAX));
+    let seed = crate::arguments::seed_or_random(py, seed)?;
+    let (scores, lengths): (Counts, Counts) = (PyArray1::zeros(py, n, false), PyArray1::zeros(py, n, false));
+    {
+        let (mut scores, mut lengths) = (scores.readwrite(), lengths.readwrite());
+        let (scores, lengths) = (scores.as_slice_mut()?, lengths.as_slice_mut()?);
+        wait_if(py, n > FEW_ROLLOUTS, |watcher| {
+            playouts.seeded(Some(board), n as u64, seed, watcher, |game| {
+                (scores[game.index as usize], lengths[game.index as usize]) = (game.score as i32, game.moves as i32);
+            });
+        })?;
+    }
+    Ok((scores, lengths))
+}
+
+/// The move of a player such as "mcts:ms=5", as `bitply 2048 best` gives it. None if the game is over.
+#[pyfunction]
+#[pyo3(signature = (board, player="expectimax:depth=6", *, seed=Whole(0)))]
+pub fn best_move<'py>(board: &Bound<'py, PyAny>, player: &str, seed: Whole) -> PyResult<Option<Bound<'py, PyString>>> {
+    // Players share the weights of a file while any of them lives, so keeping the last saves reading it each move.
+    static LAST: Mutex<Option<Player>> = Mutex::new(None);
+    let (py, board) = (board.py(), board_of(board)?);
+    let advice = wait_for(py, |watcher| {
+        let mut player = Player::new(&player.parse()?, Isa::best())?;
+        let advice = player.advise_until(board, &mut Rng::new(seed.0), watcher);
+        *LAST.lock().expect("another thread panicked") = Some(player);
+        Ok::<_, bitply_arena::PlayerError>(advice)
+    })?;
+    Ok(advice.map_err(invalid)?.map(|advice| name_of(py, advice.best).clone()))
+}

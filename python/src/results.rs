@@ -1,0 +1,24 @@
+//! Errors and summaries on their way to Python.
+
+use bitply_arena::Error;
+use pyo3::exceptions::{PyOSError, PyValueError};
+use pyo3::prelude::*;
+
+pub fn invalid(cause: impl ToString) -> PyErr {
+    PyValueError::new_err(cause.to_string())
+}
+
+pub fn run_failed(error: Error) -> PyErr {
+    match &error {
+        Error::Write { cause, .. } | Error::Read { cause, .. } => {
+            std::io::Error::new(cause.kind(), error.to_string()).into()
+        }
+        Error::Locked { .. } | Error::Threads(_) => PyOSError::new_err(error.to_string()),
+        _ => invalid(error),
+    }
+}
+
+/// By way of JSON, so that the keys are the command line's.
+pub fn plain_data<'py>(py: Python<'py>, value: &impl serde::Serialize) -> PyResult<Bound<'py, PyAny>> {
+    py.import("json")?.call_method1("loads", (serde_json::to_string(value).map_err(invalid)?,))
+}

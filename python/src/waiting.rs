@@ -1,0 +1,49 @@
+//! Long work, during which other Python threads run and Ctrl-C is heeded.
+
+use bitply_arena::Watcher;
+use pyo3::prelude::*;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::thread;
+use std::time::Duration;
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
+/// As much as the command line's main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
+#[derive(Default)]
+pub struct Interruption(AtomicBool);
+
+impl Watcher for Interruption {
+    fn should_stop(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// Only the calling thread can run Python's signal handlers, so it waits while another does the work. If a handler
+/// raises, the work is told to stop, and has ended by the time that the exception comes.
+pub fn wait_for<T: Send>(py: Python<'_>, work: impl FnOnce(&Interruption) -> T + Send) -> PyResult<T> {
+    let interruption = &Interruption::default();
+    py.detach(|| {
+        thread::scope(|scope| {
+            let (sender, receiver) = channel();
+            let worker = thread::Builder::new().stack_size(STACK_BYTES);
+            worker.spawn_scoped(scope, move || sender.send(work(interruption)).is_ok())?;
+            loop {
+                match receiver.recv_timeout(BETWEEN_LOOKS) {
+                    Ok(result) => return Ok(result),
+                    // The scope raises the worker's panic in place of this.
+                    Err(RecvTimeoutError::Disconnected) => return Err(crate::results::invalid("the work failed")),
+                    Err(RecvTimeoutError::Timeout) => {
+                        Python::attach(|py| py.check_signals()).inspect_err(|_| interruption.0.store(true, Relaxed))?;
+                    }
+                }
+            }
+        })
+    })
+}
+
+/// The same, but short work is not worth a thread's 50 µs, and just lets go of the GIL.
+pub fn wait_if<T: Send>(py: Python<'_>, is_long: bool, work: impl FnOnce(&Interruption) -> T + Send) -> PyResult<T> {
+    if is_long { wait_for(py, work) } else { Ok(py.detach(|| work(&Interruption::default()))) }
+}

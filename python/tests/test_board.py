@@ -1,0 +1,116 @@
+import copy
+import pickle
+import random
+
+import numpy as np
+import pytest
+
+from bitply.game2048 import DIRECTIONS, Board, Position, best_move, rollout, run
+
+ROWS = [[2, 2, 4, 0], [0, 0, 0, 0], [0, 8, 0, 8], [0, 0, 0, 0]]
+TEXT = "2,2,4,0/0,0,0,0/0,8,0,8/0,0,0,0"
+FULL = [[2, 4, 2, 4], [4, 2, 4, 2]] * 2
+
+
+class NamedBoard(Board):
+    pass
+
+
+def play_out(board):
+    while board.can_move():
+        board.make_move(board.legal_moves()[0])
+    return board.export_state(), board.score, board.merge_count
+
+
+@pytest.mark.parametrize("left", ["left", "LEFT", "".join("left"), 0, np.uint8(0)])
+def test_a_move_slides_scores_and_spawns(left):
+    board = Board(ROWS, seed=1)
+    assert board.make_move(left) is True
+    assert (board.score, board.merge_count, board.get_max_tile()) == (20, 2, 16)
+    assert board.position in dict(Position("4,4,0,0/0,0,0,0/16,0,0,0/0,0,0,0").spawns())
+    assert [[tile.get_value() for tile in row] for row in board.grid] == board.export_state()
+
+
+def test_an_illegal_move_and_bad_input_change_nothing():
+    board = Board([[2, None, None, None]] + [[None] * 4] * 3, seed=1)
+    twin = board.copy()
+    assert board.make_move("up") is False
+    for bad, error in [("north", ValueError), (4, ValueError), (-1, ValueError), (1.0, TypeError), (None, TypeError)]:
+        with pytest.raises(error, match="left"):
+            board.make_move(bad)
+    for count in (16, -1):
+        with pytest.raises(ValueError):
+            board.add_random_tiles(count)
+    assert play_out(board) == play_out(twin)
+
+
+def test_tiles_can_fill_the_board():
+    board = Board(seed=1)
+    board.add_random_tiles(14)
+    assert all(tile for row in board.grid for tile in row)
+    assert not Board(FULL).can_move()
+
+
+@pytest.mark.parametrize(
+    ("state", "error", "cause"),
+    [
+        (ROWS[:3], ValueError, "4 rows"),
+        ([[2, 2, 2], *ROWS[1:]], ValueError, "row 1 has the wrong length"),
+        ([*ROWS[:3], [0, 3, 0, 0]], ValueError, "row 4, column 2.*power of two"),
+        ([*ROWS[:3], [0, -2, 0, 0]], ValueError, "row 4, column 2"),
+        ([*ROWS[:3], [0, 2**40, 0, 0]], ValueError, "larger than"),
+        ([*ROWS[:3], [0, "2", 0, 0]], TypeError, "row 4, column 2"),
+        (7, TypeError, "four rows"),
+    ],
+)
+def test_a_bad_state_names_its_cause(state, error, cause):
+    for make in (Board, Position, best_move):
+        with pytest.raises(error, match=cause):
+            make(state)
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda board: pickle.loads(pickle.dumps(board))])
+def test_a_copy_gets_the_same_tiles(duplicate):
+    board = NamedBoard(ROWS, seed=5)
+    board.name = "mine"
+    board.make_move("left")
+    before = random.getstate()
+    twin = duplicate(board)
+    assert (type(twin), twin.name, random.getstate()) == (NamedBoard, "mine", before)
+    assert play_out(twin) == play_out(board) != play_out(Board(ROWS, seed=6))
+
+
+def test_a_position_is_a_value():
+    position = Position(np.array(ROWS).T.copy().T)
+    assert {position, Position(TEXT), Position(Board(ROWS)), pickle.loads(pickle.dumps(position))} == {position}
+    assert Position.from_exponents(position.exponents()) == position
+    assert position.move("right").tiles()[0] == [0, 0, 4, 4] and position.tiles() == ROWS
+    assert (position.points("right"), position.empty_count(), position.max_tile()) == (20, 11, 8)
+    chances = dict(position.spawns())
+    assert chances[position.with_tile(3, 0, 4)] == pytest.approx(0.1 / 11) and sum(chances.values()) == pytest.approx(1)
+    assert Position("32768,32768,0,0/0,0,0,0/0,0,0,0/0,0,0,0").move("left").max_tile() == 65536
+
+
+def test_rollouts_are_the_command_line_s(command_line):
+    scores, moves = rollout(ROWS, 250_000, seed=3)
+    (expected,) = command_line(f"2048 playouts --board {TEXT} --games 250000 --seed 3")
+    assert (scores.mean(), moves.mean()) == pytest.approx((expected["mean_score"], expected["mean_moves"]), rel=1e-12)
+    assert moves.min() > 0 and set(rollout(ROWS, 100, moves=3)[1]) == {3}
+
+
+def test_players_are_the_command_line_s(command_line, tmp_path):
+    for seed in range(6):
+        for player in ("random", "mcts:sims=20,leaf=random,playouts=1"):
+            (expected,) = command_line(f"2048 best {TEXT} --player {player} --seed {seed}")
+            assert best_move(Board(ROWS), player, seed=seed) == expected["move"] in DIRECTIONS
+    assert best_move(FULL) is None
+
+    results = run(["greedy", "expectimax:depth=1"], 20, seed=4, out=tmp_path / "run.jsonl")
+    printed = command_line("2048 run --player greedy expectimax:depth=1 --games 20 --seed 4")
+    for result, expected in zip(results, printed, strict=True):
+        assert {key: result[key] for key in expected} == expected
+        assert result["scores"].mean() == pytest.approx(expected["mean_score"])
+    with pytest.raises(ValueError, match="the known ones are random"):
+        run("clever")
+    with pytest.raises(FileNotFoundError, match="cannot write"):
+        run("random", out=tmp_path / "missing" / "run.jsonl")

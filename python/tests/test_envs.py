@@ -1,0 +1,79 @@
+import subprocess
+import sys
+import warnings
+
+import gymnasium
+import numpy as np
+import pygame
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+from bitply.game2048 import Position
+from bitply.game2048.__main__ import Game, play
+from bitply.game2048._window import Window
+from bitply.game2048.envs import ID, VectorEnv
+
+
+@pytest.mark.parametrize("mode", [None, "ansi", "rgb_array"])
+def test_the_checker_has_no_complaint(mode):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        warnings.filterwarnings("ignore", module="pygame|pkg_resources")
+        check_env(gymnasium.make(ID, render_mode=mode).unwrapped)
+
+
+def test_the_vector_env_restarts_in_the_next_step_as_gymnasium_s_wrappers_expect():
+    native = gymnasium.make_vec(ID, 5, render_mode="ansi")
+    assert isinstance(native, VectorEnv)
+    env, episodes = gymnasium.wrappers.vector.RecordEpisodeStatistics(native), 0
+    env.action_space.seed(1)
+    first, ended = env.reset(seed=1)[0], np.zeros(5, bool)
+    for _ in range(500):
+        boards, rewards, ends, _, info = env.step(env.action_space.sample())
+        assert boards in env.observation_space
+        assert list(ends) == [Position.from_exponents(board).is_over() for board in boards]
+        assert not rewards[ended].any() and (np.count_nonzero(boards[ended], axis=(1, 2)) == 2).all()
+        if (ended := ends).any():
+            assert np.array_equal(info["episode"]["r"][ends], info["score"][ends])
+            episodes += ends.sum()
+    assert episodes > 5 and len(env.render()) == 5
+    assert np.array_equal(env.reset(seed=1)[0], first) and not np.array_equal(env.reset()[0], first)
+
+
+def test_the_window_shows_the_picture():
+    shown, drawn = (gymnasium.make(ID, render_mode=mode) for mode in ("human", "rgb_array"))
+    for env in (shown, drawn):
+        env.reset(seed=2)
+        env.step(3)
+    picture, screen = drawn.render(), pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
+    shown.close()
+    assert np.array_equal(screen[-len(picture) :], picture) and len(np.unique(picture.reshape(-1, 3), axis=0)) >= 4
+
+
+def test_keys_and_players_move_in_the_window():
+    game, twin = Game(None, 20, 1), Game(None, 20, 1).board
+    Window()
+    for key in (pygame.K_LEFT, pygame.K_s, pygame.K_x, pygame.K_d, pygame.K_ESCAPE):
+        pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=key))
+    play(game)
+    assert [twin.make_move(direction) for direction in ("left", "down", "right")].count(True) > 1
+    assert game.board.position == twin.position
+
+    game = Game("greedy", 1e6, 1)
+    while game.board.can_move():
+        game.advance()
+    assert game.board.score > 100 and "Game over" in game.remark()
+
+
+@pytest.mark.parametrize(
+    ("extra", "module", "arguments"),
+    [
+        ("gymnasium", "bitply.game2048.envs", []),
+        ("pygame", "bitply.game2048", []),
+        ("ray", "bitply.sweep", ["--player", "random", "--ray", "auto"]),
+    ],
+)
+def test_a_missing_extra_names_its_command(extra, module, arguments):
+    code = f"import runpy, sys; sys.modules['{extra}'] = None; runpy.run_module('{module}', run_name='__main__')"
+    done = subprocess.run([sys.executable, "-I", "-c", code, *arguments], capture_output=True, text=True)
+    assert done.returncode != 0 and f"pip install {extra}" in done.stderr

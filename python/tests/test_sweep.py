@@ -1,0 +1,134 @@
+import contextlib
+import http.server
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+GRID = ["--player", "expectimax:memory=1", "--grid", "depth=1,2", "cutoff=0,0.1", "--seed", "7", "--json"]
+RAY = Path(sys.executable).with_name("ray")
+
+
+def wait_until(find):
+    for _ in range(12_000):
+        if found := find():
+            return found
+        time.sleep(0.01)
+    raise TimeoutError
+
+
+def start(folder, *arguments):
+    command = [sys.executable, "-m", "bitply.sweep", *arguments]
+    return subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def finish(sweep):
+    stdout, stderr = sweep.communicate(timeout=300)
+    return sweep.returncode, stdout, stderr
+
+
+def lines(path):
+    return sorted(path.read_text().splitlines()) if path.exists() else []
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """A head and a second node on loopback, with one core each. Gives the address and the second node's process."""
+    home, port, nodes = tmp_path_factory.mktemp("ray"), free_port(), []
+    # With reporting off, Ray still tells its makers so, and without this file it asks the clouds which one it is in.
+    (home / "ray_bootstrap_config.yaml").write_text("{}")
+    sink = http.server.HTTPServer(("127.0.0.1", 0), http.server.BaseHTTPRequestHandler)
+    threading.Thread(target=sink.serve_forever, daemon=True).start()
+
+    def start_node(*arguments):
+        shared = ["--block", "--num-cpus=1", "--num-gpus=0", "--object-store-memory=100000000", "--disable-usage-stats"]
+        log = home / f"node{len(nodes)}.log"
+        with log.open("w") as out:
+            nodes.append(psutil.Popen([RAY, "start", *shared, *arguments], stdout=out, stderr=out))
+        wait_until(lambda: "runtime started" in log.read_text() or nodes[-1].poll() is not None)
+        assert nodes[-1].poll() is None, log.read_text()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(home))
+        patch.setenv("PYTHONUNBUFFERED", "1")
+        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        patch.setenv("RAY_USAGE_STATS_REPORT_URL", f"http://127.0.0.1:{sink.server_port}")
+        # On every system, this keeps Ray on loopback.
+        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+        try:
+            start_node("--head", f"--port={port}", "--include-dashboard=false")
+            start_node(f"--address=127.0.0.1:{port}")
+            yield f"127.0.0.1:{port}", nodes[1]
+        finally:
+            for process in [process for node in nodes for process in [node, *node.children(recursive=True)]]:
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.kill()
+            sink.shutdown()
+
+
+def busy_worker(node):
+    def is_busy(process):
+        with contextlib.suppress(psutil.Error):
+            return process.cmdline()[0].startswith(("ray::Worker.start", "ray::Worker.report"))
+
+    return next(filter(is_busy, node.children(recursive=True)), None)
+
+
+def test_a_local_sweep_is_the_command_line_s_run_and_resumes_after_ctrl_c(command_line, tmp_path):
+    sweep = start(tmp_path, *GRID, "--games", "100000", "--out", "run.jsonl")
+    wait_until(lambda: len(lines(tmp_path / "run.jsonl")) > 3)
+    sweep.send_signal(signal.SIGINT)
+    assert finish(sweep)[0] == 130
+    code, stdout, _ = finish(start(tmp_path, *GRID, "--games", "40", "--out", "run.jsonl"))
+    players = " ".join(f"expectimax:memory=1,depth={depth},cutoff={cut}" for depth in (1, 2) for cut in (0, 0.1))
+    expected = command_line(f"2048 run --player {players} --games 40 --seed 7")
+    assert (code, [json.loads(line) for line in stdout.splitlines()]) == (0, expected)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--grid deep=1,2", "the keys of"),
+        ("--grid depth", "has no values"),
+        ("-g -1", "whole number"),
+        ("-o x/y", "x/y"),
+    ],
+)
+def test_bad_input_exits_2(tmp_path, arguments, cause):
+    code, _, stderr = finish(start(tmp_path, "--player", "expectimax", *arguments.split()))
+    assert code == 2 and cause in stderr and "Traceback" not in stderr
+
+
+@pytest.mark.parametrize(("harm", "report"), [(signal.SIGKILL, "a worker died"), (signal.SIGSTOP, "a worker hung")])
+def test_ray_plays_the_same_games_when_it_loses_a_worker(cluster, tmp_path, harm, report):
+    address, second_node = cluster
+    arguments = [*GRID, "--games", "600"]
+    sweep = start(tmp_path, *arguments, "--out", "ray.jsonl", "--ray", address, "--timeout", "10")
+    wait_until(lambda: len(lines(tmp_path / "ray.jsonl")) > 400)
+    worker = wait_until(lambda: busy_worker(second_node))
+    os.kill(worker.pid, harm)
+    code, stdout, stderr = finish(sweep)
+    assert code == 0 and report in stderr, stderr
+    assert finish(start(tmp_path, *arguments, "--out", "local.jsonl"))[:2] == (0, stdout)
+    assert lines(tmp_path / "ray.jsonl") == lines(tmp_path / "local.jsonl")
+    wait_until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_ray_resumes_a_local_file(cluster, tmp_path):
+    finish(start(tmp_path, *GRID, "--games", "3", "--out", "run.jsonl"))
+    code, stdout, _ = finish(start(tmp_path, *GRID, "--games", "8", "--out", "run.jsonl", "--ray", cluster[0]))
+    assert (code, stdout) == finish(start(tmp_path, *GRID, "--games", "8"))[:2]
+    assert len(lines(tmp_path / "run.jsonl")) == 1 + 4 * 8
