@@ -48,7 +48,7 @@ def batch_speed() -> tuple[float, float]:
 
 
 def pgx_speed() -> float:
-    """Its games restart as ours do. Its actions are drawn beforehand, and are the first legal ones in a random order."""
+    """Its games restart as ours do, and each action is the first legal one in an order that was drawn beforehand."""
     import jax
     import pgx
     from pgx.experimental import auto_reset
@@ -63,7 +63,7 @@ def pgx_speed() -> float:
         state = first
         for order, key in inputs:
             state = turn(state, order, key)
-        jax.block_until_ready(state)
+        state.rewards.block_until_ready()
 
     return 20 * GAMES / quickest(work, 4)
 
@@ -117,7 +117,7 @@ def main() -> None:
         peers["yardstick"] = max(float(output(arguments.yardstick, "100000").split()[0]) for _ in range(7))
     for name, speed in peers.items():
         print(
-            f"{name}: {speed / 1e6:.2f} million moves/s; the legal moves above are {steps * share / speed:.1f} times that"
+            f"{name}: {speed / 1e6:.2f} million moves/s; our legal moves are {steps * share / speed:.1f}x that"
         )
     print("Position.move: {:.0f} ns; Board.make_move: {:.0f} ns".format(*call_nanoseconds()))
     ours = 100_000 / quickest(partial(rollout, BOARD, 100_000, seed=0), 30)

@@ -114,6 +114,7 @@ fn read(text: &str) -> PyResult<Vec<Puzzle>> {
 /// A solution, or None if there is none. `timeout` is in seconds and `memory` in megabytes.
 #[pyfunction]
 #[pyo3(signature = (puzzle, *, no_touch=false, allow_empty=false, timeout=None, memory=Whole(2000), seed=Whole(0)))]
+#[pyo3(text_signature = "(puzzle, *, no_touch=False, allow_empty=False, timeout=None, memory=2000, seed=0)")]
 fn solve(
     puzzle: &Bound<'_, PyAny>,
     no_touch: bool,
@@ -131,6 +132,7 @@ fn solve(
 /// The exact number of solutions, or `up_to` if there are that many. 2 settles whether a solution is unique.
 #[pyfunction]
 #[pyo3(signature = (puzzle, *, up_to=None, no_touch=false, allow_empty=false, timeout=None, memory=Whole(2000)))]
+#[pyo3(text_signature = "(puzzle, *, up_to=None, no_touch=False, allow_empty=False, timeout=None, memory=2000)")]
 fn count<'py>(
     puzzle: &Bound<'py, PyAny>,
     up_to: Option<Whole>,
@@ -148,6 +150,7 @@ fn count<'py>(
 /// A new puzzle that has a solution, and with `unique` only one.
 #[pyfunction]
 #[pyo3(signature = (width, height=None, *, colours=None, unique=false, no_touch=false, allow_empty=false, seed=Whole(0)))]
+#[pyo3(text_signature = "(width, height=None, *, colours=None, unique=False, no_touch=False, allow_empty=False, seed=0)")]
 #[allow(clippy::too_many_arguments)]
 fn generate(
     py: Python<'_>,

@@ -152,6 +152,7 @@ impl Player {
 impl Player {
     #[new]
     #[pyo3(signature = (player="alphabeta", *, seed=Whole(0)))]
+    #[pyo3(text_signature = "(player='alphabeta', *, seed=0)")]
     fn new(py: Python<'_>, player: &str, seed: Whole) -> PyResult<Self> {
         let player = py.detach(|| gomoku::Player::new(&player.parse()?, Isa::best())).map_err(invalid)?;
         Ok(Self(Mutex::new((player, Rng::new(seed.0)))))
@@ -164,6 +165,7 @@ impl Player {
 
     /// Its best moves, each as in the `lines` of `bitply gomoku analyze --json`. Empty if the game is over.
     #[pyo3(signature = (position, lines=Whole(3)))]
+    #[pyo3(text_signature = "($self, position, lines=3)")]
     fn analyze<'py>(&self, py: Python<'py>, position: &Position, lines: Whole) -> PyResult<Bound<'py, PyAny>> {
         let advice = self.think(py, position, lines.within("lines", 1..=Size::MOST_SIDE.pow(2))?)?;
         plain_data(py, &advice.map_or(Vec::new(), |advice| advice.lines))

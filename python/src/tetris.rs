@@ -29,6 +29,7 @@ impl Program {
     /// The best program found in so many seconds, from nothing or from `start`.
     #[staticmethod]
     #[pyo3(signature = (seconds, *, start=None, patterns=None, seed=Whole(0), threads=None))]
+    #[pyo3(text_signature = "(seconds, *, start=None, patterns=None, seed=0, threads=None)")]
     fn learn(
         py: Python<'_>,
         seconds: f64,
@@ -47,6 +48,7 @@ impl Program {
 
     /// Plays seeded games, and gives the keys of `bitply tetris run --json`.
     #[pyo3(signature = (games=Whole(100), *, max_pieces=Whole(MAX_PIECES), ties="left", seed=Whole(0), threads=None))]
+    #[pyo3(text_signature = "($self, games=100, *, max_pieces=1000000000, ties='left', seed=0, threads=None)")]
     fn run<'py>(
         &self,
         py: Python<'py>,

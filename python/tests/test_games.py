@@ -104,7 +104,7 @@ def test_room_takes_drawings_and_arrays():
 
 
 BOARD = game2048.Board(seed=1)
-FOR_EVER = 10**7
+FOR_EVER = 10**6
 
 
 @pytest.mark.parametrize(
@@ -123,6 +123,10 @@ FOR_EVER = 10**7
     ],
 )
 def test_long_calls_let_other_threads_run_and_obey_ctrl_c(endless):
+    timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
     with pytest.raises(KeyboardInterrupt):
-        threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
-        endless()
+        try:
+            timer.start()
+            endless()
+        finally:
+            timer.cancel()

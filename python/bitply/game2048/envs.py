@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,7 @@ _Info = dict[str, Any]
 _METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array", "human"], "render_fps": 10}
 
 
-def _board_space() -> spaces.Box:
+def _board_space() -> spaces.Space[Any]:
     return spaces.Box(0, 17, (4, 4), np.uint8)
 
 
@@ -65,7 +65,7 @@ class _Renderer:
         self._window = None
 
 
-class Env(gymnasium.Env[_Boards, int]):
+class Env(gymnasium.Env[_Boards, np.int64]):
     """One game. `info` has `action_mask` and `score`."""
 
     metadata = _METADATA
@@ -87,7 +87,7 @@ class Env(gymnasium.Env[_Boards, int]):
         self._board = Board(seed=_next_seed(self.np_random))
         return self._observe()
 
-    def step(self, action: int) -> tuple[_Boards, float, bool, bool, _Info]:
+    def step(self, action: SupportsIndex) -> tuple[_Boards, float, bool, bool, _Info]:
         before = self._board.score
         self._board.make_move(operator.index(action))
         exponents, info = self._observe()

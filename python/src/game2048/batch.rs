@@ -101,6 +101,7 @@ fn as_bytes<'py>(actions: &Bound<'py, PyAny>, games: usize) -> PyResult<Bound<'p
 impl BatchEnv {
     #[new]
     #[pyo3(signature = (n, seed=None, threads=Whole(1), *, restart="same_step"))]
+    #[pyo3(text_signature = "(n, seed=None, threads=1, *, restart='same_step')")]
     fn new(py: Python<'_>, n: Whole, seed: Option<Whole>, threads: Whole, restart: &str) -> PyResult<Self> {
         let (n, threads) = (n.within("n", 1..=MOST_GAMES)?, threads.within("threads", 1..=1024)?);
         let restart =

@@ -50,6 +50,7 @@ type Saved = (u64, u64, [u64; 4]);
 impl Board {
     #[new]
     #[pyo3(signature = (state=None, score=Whole(0), merge_count=Whole(0), *, seed=None))]
+    #[pyo3(text_signature = "(state=None, score=0, merge_count=0, *, seed=None)")]
     fn new(
         py: Python<'_>,
         state: Option<&Bound<'_, PyAny>>,

@@ -43,6 +43,7 @@ fn standings<'py>(py: Python<'py>, results: &Results<Outcome>) -> PyResult<Vec<B
 /// Each player gets a dict with the keys of `--json`, and the arrays `scores`, `moves` and `largest_tiles`.
 #[pyfunction]
 #[pyo3(signature = (players, games=Whole(100), *, seed=Whole(0), threads=None, out=None))]
+#[pyo3(text_signature = "(players, games=100, *, seed=0, threads=None, out=None)")]
 pub fn run<'py>(
     players: &Bound<'py, PyAny>,
     games: Whole,

@@ -49,6 +49,7 @@ pub fn rollout<'py>(
 /// The move of a player such as "mcts:ms=5", as `bitply 2048 best` gives it. None if the game is over.
 #[pyfunction]
 #[pyo3(signature = (board, player="expectimax:depth=6", *, seed=Whole(0)))]
+#[pyo3(text_signature = "(board, player='expectimax:depth=6', *, seed=0)")]
 pub fn best_move<'py>(board: &Bound<'py, PyAny>, player: &str, seed: Whole) -> PyResult<Option<Bound<'py, PyString>>> {
     // Players share the weights of a file while any of them lives, so keeping the last saves reading it each move.
     static LAST: Mutex<Option<Player>> = Mutex::new(None);

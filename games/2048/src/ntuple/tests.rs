@@ -1,4 +1,4 @@
-//! The kernels against the reference. `tests/learning.rs` has what a user can see.
+//! The kernels against the reference. The integration tests have what a user can see.
 
 use super::bench::{by_kernels, by_reference};
 use super::slides::{Slides, spawned};

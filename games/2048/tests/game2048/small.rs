@@ -1,7 +1,5 @@
 //! Exact play on small boards: against known values and plain recursion, and as the oracle of the searches.
 
-#![cfg(feature = "arena")]
-
 use bitply_2048::{ExactPlay, Move, SmallBoard, reference::Grid};
 use bitply_core::Rng;
 use bitply_search::{

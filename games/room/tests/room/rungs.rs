@@ -1,10 +1,9 @@
 //! The Rust rungs against the reference, and windows as text.
 
+use crate::common;
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
 use bitply_room::{RUNGS, Window, reference};
-
-mod common;
 
 fn window(text: &str) -> Window {
     text.replace('/', "\n").parse().unwrap()

@@ -1,19 +1,15 @@
 //! Training, weight files and the player `ntuple`.
 
-#![cfg(feature = "arena")]
-
+use crate::common::random_board;
 use bitply_2048::ntuple::{Learner, Method, Network, NetworkError, NetworkEvaluator, Plan, Training};
 use bitply_2048::{Board, Game2048, Move, Player};
 use bitply_arena::SoloGame;
 use bitply_core::simd::Isa;
 use bitply_core::{Rng, Symmetry};
-use common::random_board;
 use safetensors::SafeTensors;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-mod common;
 
 fn plan(tuples: &str, stages: &str) -> Plan {
     let mut plan = Plan::default();

@@ -1,14 +1,12 @@
 //! The bit-sliced kernel against the reference, at every instruction set that the CPU has.
 
+use crate::common::{chi_square_is_small, random_board};
 use bitply_2048::reference::Grid;
 use bitply_2048::{Action, Board, Game2048, Move, Playout, Playouts, Position, Totals};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
 use bitply_search::Game;
-use common::{chi_square_is_small, random_board};
 use std::collections::HashMap;
-
-mod common;
 
 /// The exact probability of each board and score after `moves` random moves, by the reference.
 fn exact_outcomes(board: Board, moves: u32) -> HashMap<([[u32; 4]; 4], u32, u32), f64> {

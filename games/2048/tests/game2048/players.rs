@@ -1,15 +1,11 @@
 //! The players, and the heuristic behind two of them.
 
-#![cfg(feature = "arena")]
-
+use crate::common::random_board;
 use bitply_2048::reference::Grid;
 use bitply_2048::{Board, Game2048, Heuristic, Move, Player};
 use bitply_arena::{Run, SoloGame};
 use bitply_core::simd::Isa;
 use bitply_core::{Rng, Symmetry};
-use common::random_board;
-
-mod common;
 
 const EVERY_KIND: [&str; 8] = [
     "random",

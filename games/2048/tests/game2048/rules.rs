@@ -1,13 +1,11 @@
 //! The 64-bit board against the array reference and against known answers.
 
+use crate::common::{chi_square_is_small, random_board};
 use bitply_2048::reference::Grid;
 use bitply_2048::{Board, Move};
 use bitply_core::{Cell, Rng, Symmetry};
-use common::{chi_square_is_small, random_board};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-
-mod common;
 
 fn board(text: &str) -> Board {
     text.parse().unwrap()

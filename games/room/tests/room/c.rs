@@ -1,15 +1,12 @@
 //! The exported C against the Rust reference, natively and as WebAssembly, and the export itself.
 
-#![cfg(feature = "arena")]
-
+use crate::common;
 use bitply_room::{ExportError, RUNGS, Rooms, Window, export, reference};
 use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 use tempfile::TempDir;
-
-mod common;
 
 const STRICTLY: &str = "-O2 -Wall -Wextra -Werror";
 

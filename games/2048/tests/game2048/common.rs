@@ -1,7 +1,5 @@
 //! Helpers of several test files.
 
-#![allow(dead_code)]
-
 use bitply_2048::Board;
 use bitply_core::Rng;
 use std::array::from_fn;

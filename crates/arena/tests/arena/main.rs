@@ -1,0 +1,5 @@
+//! The arena, through its public interface.
+
+mod elo;
+mod runs;
+mod stats;

@@ -1,0 +1,5 @@
+//! The core, through its public interface.
+
+mod bitboards;
+mod floods;
+mod vectors;

@@ -1,0 +1,11 @@
+//! 2048, through its public interface.
+
+mod common;
+#[cfg(feature = "arena")]
+mod learning;
+#[cfg(feature = "arena")]
+mod players;
+mod playouts;
+mod rules;
+#[cfg(feature = "arena")]
+mod small;
