@@ -116,9 +116,7 @@ def main() -> None:
     if arguments.yardstick:
         peers["yardstick"] = max(float(output(arguments.yardstick, "100000").split()[0]) for _ in range(7))
     for name, speed in peers.items():
-        print(
-            f"{name}: {speed / 1e6:.2f} million moves/s; our legal moves are {steps * share / speed:.1f}x that"
-        )
+        print(f"{name}: {speed / 1e6:.2f} million moves/s; our legal moves are {steps * share / speed:.1f}x that")
     print("Position.move: {:.0f} ns; Board.make_move: {:.0f} ns".format(*call_nanoseconds()))
     ours = 100_000 / quickest(partial(rollout, BOARD, 100_000, seed=0), 30)
     print(f"rollout: {ours / 1e6:.2f} million games/s")

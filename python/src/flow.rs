@@ -150,7 +150,9 @@ fn count<'py>(
 /// A new puzzle that has a solution, and with `unique` only one.
 #[pyfunction]
 #[pyo3(signature = (width, height=None, *, colours=None, unique=false, no_touch=false, allow_empty=false, seed=Whole(0)))]
-#[pyo3(text_signature = "(width, height=None, *, colours=None, unique=False, no_touch=False, allow_empty=False, seed=0)")]
+#[pyo3(
+    text_signature = "(width, height=None, *, colours=None, unique=False, no_touch=False, allow_empty=False, seed=0)"
+)]
 #[allow(clippy::too_many_arguments)]
 fn generate(
     py: Python<'_>,

@@ -128,7 +128,7 @@ fn ntuple(spec: &PlayerSpec, mut keys: Keys<'_>, game: Game2048) -> Result<Kind,
     keys.finish()?;
     let path = path.ok_or_else(|| spec.error("it needs weights=FILE, which `bitply 2048 train` makes"))?;
     let network = Network::load_shared(path.as_ref()).map_err(|cause| spec.error(cause))?;
-    let largest_exponent = downgrade.unwrap_or(14);
+    let largest_exponent = downgrade.unwrap_or(13);
     let search = Expectimax::new(game, NetworkEvaluator::new(network, game.isa), config);
     Ok(Kind::NTuple { search: Box::new(search.map_err(|cause| spec.error(cause))?), budget, largest_exponent })
 }

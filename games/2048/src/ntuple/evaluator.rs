@@ -19,6 +19,12 @@ pub struct NetworkEvaluator {
     isa: Isa,
 }
 
+/// A network can value a bad board below 0. A search would then take a loss, which is worth 0, for the better way.
+#[inline(always)]
+fn alive(value: f32) -> f32 {
+    value.max(1.0)
+}
+
 #[inline(always)]
 fn value_kernel<V: Vector>(cpu: V::Cpu, network: &Network, lookups: &mut Lookups, cells: Cells) -> f32 {
     let simd = V::token(cpu);
@@ -32,7 +38,7 @@ fn best_kernel<V: Vector>(cpu: V::Cpu, network: &Network, lookups: &mut Lookups,
     let simd = V::token(cpu);
     let slides = Slides::new(simd, cells);
     lookups.find(simd, network, slides.boards);
-    (slides.best(lookups.values(network)).map_or(0.0, |choice| choice.total), slides.legal_count())
+    (slides.best(lookups.values(network).map(alive)).map_or(0.0, |choice| choice.total), slides.legal_count())
 }
 dispatch! { fn best(network: &Network, lookups: &mut Lookups, cells: Cells) -> (f32, u32) = best_kernel::<_> }
 
@@ -57,7 +63,7 @@ impl NetworkEvaluator {
 
 impl Evaluator<Game2048> for NetworkEvaluator {
     fn evaluate(&mut self, _: &Game2048, position: &Position) -> [f64; 1] {
-        if position.awaits_tile() { [self.value(position.board()).into()] } else { self.best(position.board()).0 }
+        if position.awaits_tile() { [alive(self.value(position.board())).into()] } else { self.best(position.board()).0 }
     }
 
     #[inline]

@@ -111,7 +111,7 @@ fn the_player_is_expectimax_by_the_book_and_allocates_nothing() {
     fn plain(evaluator: &mut NetworkEvaluator, board: Board, mv: Move, depth: u32) -> Option<f64> {
         let slide = Some(board.slide(mv)).filter(|slide| slide.moved)?;
         if depth == 1 {
-            return Some(f64::from(slide.score) + f64::from(evaluator.value(slide.board)));
+            return Some(f64::from(slide.score) + f64::from(evaluator.value(slide.board).max(1.0)));
         }
         let mut mean = f64::from(slide.score);
         for cell in (0..16).filter(|&cell| slide.board.exponents()[cell] == 0) {
@@ -143,7 +143,7 @@ fn the_player_is_expectimax_by_the_book_and_allocates_nothing() {
         }
     }
     let advise = |keys, board: &str| player(&path, keys).advise(board.parse().unwrap(), &mut Rng::new(1));
-    let [large, small] = ["32768,8,4,0/2,0,0,0/0,0,0,0/0,0,0,0", "16384,8,4,0/2,0,0,0/0,0,0,0/0,0,0,0"];
+    let [large, small] = ["16384,8,4,0/2,0,0,0/0,0,0,0/0,0,0,0", "8192,8,4,0/2,0,0,0/0,0,0,0/0,0,0,0"];
     assert_eq!(advise("depth=2", large), advise("depth=2", small));
 }
 
