@@ -2,19 +2,17 @@ import contextlib
 import http.server
 import json
 import os
+import secrets
 import signal
-import socket
 import subprocess
 import sys
 import threading
 import time
-from pathlib import Path
 
 import psutil
 import pytest
 
 GRID = ["--player", "expectimax:memory=1", "--grid", "depth=1,2", "cutoff=0,0.1", "--seed", "7", "--json"]
-RAY = Path(sys.executable).with_name("ray")
 
 
 def wait_until(find):
@@ -39,43 +37,34 @@ def lines(path):
     return sorted(path.read_text().splitlines()) if path.exists() else []
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     """A head and a second node on loopback, with one core each. Gives the address and the second node's process."""
-    home, port, nodes = tmp_path_factory.mktemp("ray"), free_port(), []
+    home = tmp_path_factory.mktemp("ray")
     # With reporting off, Ray still tells its makers so, and without this file it asks the clouds which one it is in.
     (home / "ray_bootstrap_config.yaml").write_text("{}")
     sink = http.server.HTTPServer(("127.0.0.1", 0), http.server.BaseHTTPRequestHandler)
     threading.Thread(target=sink.serve_forever, daemon=True).start()
 
-    def start_node(*arguments):
-        shared = ["--block", "--num-cpus=1", "--num-gpus=0", "--object-store-memory=100000000", "--disable-usage-stats"]
-        log = home / f"node{len(nodes)}.log"
-        with log.open("w") as out:
-            nodes.append(psutil.Popen([RAY, "start", *shared, *arguments], stdout=out, stderr=out))
-        wait_until(lambda: "runtime started" in log.read_text() or nodes[-1].poll() is not None)
-        assert nodes[-1].poll() is None, log.read_text()
-
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(home))
-        patch.setenv("PYTHONUNBUFFERED", "1")
+        patch.setenv("RAY_AUTH_MODE", "token")
+        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
         patch.setenv("RAY_USAGE_STATS_REPORT_URL", f"http://127.0.0.1:{sink.server_port}")
         # On every system, this keeps Ray on loopback.
         patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+        # It reads its settings as it is imported.
+        from ray.cluster_utils import Cluster
+
+        nodes, resources = Cluster(), {"num_cpus": 1, "num_gpus": 0, "object_store_memory": 100_000_000}
         try:
-            start_node("--head", f"--port={port}", "--include-dashboard=false")
-            start_node(f"--address=127.0.0.1:{port}")
-            yield f"127.0.0.1:{port}", nodes[1]
+            nodes.add_node(include_dashboard=False, **resources)
+            second = nodes.add_node(**resources)
+            assert nodes.address.startswith("127.0.0.1:")
+            yield nodes.address, psutil.Process(second.all_processes["raylet"][0].process.pid)
         finally:
-            for process in [process for node in nodes for process in [node, *node.children(recursive=True)]]:
-                with contextlib.suppress(psutil.NoSuchProcess):
-                    process.kill()
+            nodes.shutdown()
             sink.shutdown()
 
 
@@ -132,3 +121,9 @@ def test_ray_resumes_a_local_file(cluster, tmp_path):
     code, stdout, _ = finish(start(tmp_path, *GRID, "--games", "8", "--out", "run.jsonl", "--ray", cluster[0]))
     assert (code, stdout) == finish(start(tmp_path, *GRID, "--games", "8"))[:2]
     assert len(lines(tmp_path / "run.jsonl")) == 1 + 4 * 8
+
+
+def test_a_missing_token_is_named(cluster, tmp_path, monkeypatch):
+    monkeypatch.delenv("RAY_AUTH_TOKEN")
+    code, _, stderr = finish(start(tmp_path, *GRID, "--ray", cluster[0]))
+    assert code == 2 and "token" in stderr and "Traceback" not in stderr

@@ -5,6 +5,7 @@ import itertools
 import json
 import math
 import sys
+from contextlib import redirect_stdout
 from typing import Any
 
 from bitply._extras import MissingExtra
@@ -57,7 +58,8 @@ def _settings(players: list[str], grid: list[list[str]]) -> list[str]:
 def _on_ray(players: list[str], arguments: argparse.Namespace) -> tuple[list[dict[str, Any]], int]:
     from bitply.sweep._cluster import Sweep, connected
 
-    with connected(arguments.ray) as cores:
+    # Ray prints its warnings, which would spoil the results on stdout.
+    with redirect_stdout(sys.stderr), connected(arguments.ray) as cores:
         ledger = Ledger(players, arguments.games, arguments.seed, arguments.out)
         sweep = Sweep(ledger, players, arguments.seed, arguments.timeout, _complain)
         sweep.play(min(cores, arguments.threads or cores))

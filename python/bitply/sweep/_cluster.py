@@ -90,13 +90,8 @@ class Sweep:
     def __init__(
         self, ledger: Ledger, players: list[str], seed: int, timeout: float, complain: Callable[[str], None]
     ) -> None:
-        self._ledger, self._players, self._seed, self._timeout, self._complain = (
-            ledger,
-            players,
-            seed,
-            timeout,
-            complain,
-        )
+        self._ledger, self._players, self._seed = ledger, players, seed
+        self._timeout, self._complain = timeout, complain
         self._backlog = _Backlog(ledger, len(players))
         self._worker_class: Any = ray.remote(num_cpus=1)(Worker)
         self._calls: dict[Any, _Seat] = {}
