@@ -39,6 +39,18 @@ impl Whole {
     }
 }
 
+/// Any integer. One that is too large to hold is as far off a board as the largest that is not.
+pub struct Offset(pub isize);
+
+impl FromPyObject<'_, '_> for Offset {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let is_huge = |error: &PyErr| error.is_instance_of::<PyOverflowError>(object.py());
+        object.extract().or_else(|error| if is_huge(&error) { Ok(isize::MAX) } else { Err(error) }).map(Self)
+    }
+}
+
 /// With none, Python's `random` chooses, so that `random.seed` still makes a program repeat.
 pub fn seed_or_random(py: Python<'_>, seed: Option<Whole>) -> PyResult<u64> {
     seed.map_or_else(|| py.import("random")?.call_method1("getrandbits", (64,))?.extract(), |seed| Ok(seed.0))

@@ -1,6 +1,6 @@
 //! `bitply.Bitboard`.
 
-use crate::arguments::{Whole, flags};
+use crate::arguments::{Offset, Whole, flags};
 use crate::results::invalid;
 use crate::waiting::wait_if;
 use bitply_arena::Watcher;
@@ -96,8 +96,8 @@ impl Bitboard {
     }
 
     /// Every cell moved right and down. Those that leave the board are lost.
-    fn shift(&self, dx: isize, dy: isize) -> Self {
-        Self(self.0.translate(dx.clamp(-1024, 1024), dy.clamp(-1024, 1024)))
+    fn shift(&self, dx: Offset, dy: Offset) -> Self {
+        Self(self.0.translate(dx.0.clamp(-1024, 1024), dy.0.clamp(-1024, 1024)))
     }
 
     /// With rows and columns exchanged.
@@ -182,8 +182,8 @@ impl Bitboard {
         self.0.count()
     }
 
-    fn __contains__(&self, cell: [i64; 2]) -> bool {
-        let [x, y] = cell.map(|place| place.try_into().unwrap_or(usize::MAX));
+    fn __contains__(&self, cell: [Offset; 2]) -> bool {
+        let [x, y] = cell.map(|place| place.0.try_into().unwrap_or(usize::MAX));
         self.0.contains(Cell::new(x, y))
     }
 

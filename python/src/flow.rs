@@ -64,6 +64,15 @@ impl Puzzle {
         FORMATS.iter().find_map(|(_, format)| format.write(&self.0, None).ok()).unwrap_or_else(|| self.__repr__())
     }
 
+    /// Its text in the first format that holds all of it.
+    fn __getnewargs__(&self) -> PyResult<(String,)> {
+        let mut texts = FORMATS.iter().filter_map(|(_, format)| format.write(&self.0, None).ok());
+        let whole = texts.find(|text| text.parse::<flow::Puzzle>().is_ok_and(|read| read == self.0));
+        whole
+            .map(|text| (text,))
+            .ok_or_else(|| PyTypeError::new_err("no format holds this puzzle, so it cannot be pickled"))
+    }
+
     fn __repr__(&self) -> String {
         format!("<Puzzle {}x{} with {} colours>", self.0.width(), self.0.height(), self.0.colours().len())
     }

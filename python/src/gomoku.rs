@@ -43,6 +43,7 @@ impl Position {
         let rule: Rule = rule.parse().map_err(invalid)?;
         let size = match size {
             None => rule.usual_size(),
+            Some(size) if size.is_instance_of::<PyString>() => size.to_string().parse().map_err(invalid)?,
             Some(size) => {
                 let [width, height] = if size.len().is_ok() { size.extract()? } else { [size.extract::<Whole>()?; 2] };
                 Size::new(width.size(), height.size()).map_err(invalid)?

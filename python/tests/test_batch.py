@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -101,3 +104,23 @@ def test_bad_input_changes_nothing():
     for games in (0, -1, 10**12):
         with pytest.raises(ValueError):
             BatchEnv(games)
+
+
+def test_out_arrays_that_share_a_buffer_are_refused():
+    env, memory = BatchEnv(8), bytearray(128)
+    _, rewards, ends, _ = env.step(actions(8))
+    boards, legal = np.frombuffer(memory, "u1").reshape(8, 4, 4), np.frombuffer(memoryview(memory), bool, 32)
+    with pytest.raises(ValueError, match="shares memory"):
+        env.step(actions(8), out=(boards, rewards, ends, legal.reshape(8, 4)))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux heeds a limit on address space")
+@pytest.mark.parametrize("call", ["BatchEnv(10**8)", "rollout(Board(), 10**8)"])
+def test_too_little_memory_is_a_memory_error(call):
+    program = f"""
+import numpy, psutil, resource
+from bitply.game2048 import *
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 10**8,) * 2)
+{call}"""
+    done = subprocess.run([sys.executable, "-I", "-c", program], capture_output=True, text=True)
+    assert done.returncode == 1 and "MemoryError" in done.stderr, done.stderr

@@ -114,3 +114,25 @@ def test_players_are_the_command_line_s(command_line, tmp_path):
         run("clever")
     with pytest.raises(FileNotFoundError, match="cannot write"):
         run("random", out=tmp_path / "missing" / "run.jsonl")
+
+
+class Level(Board):
+    __slots__ = ("level",)
+
+    def __init__(self, level):
+        super().__init__(ROWS, seed=level)
+        self.level = level
+
+
+@pytest.mark.parametrize("duplicate", [Board.copy, copy.deepcopy, lambda board: pickle.loads(pickle.dumps(board))])
+def test_a_subclass_has_its_own_arguments_and_slots(duplicate):
+    twin = duplicate(Level(3))
+    assert (type(twin), twin.level, play_out(twin)) == (Level, 3, play_out(Board(ROWS, seed=3)))
+
+
+def test_the_grid_follows_the_game_and_a_deep_copy_does_not():
+    board = Board(ROWS)
+    grid, before = board.grid, copy.deepcopy(board.grid)
+    board.make_move("left")
+    assert grid[0][0].get_value() == 4 and grid != before and Board(before).export_state() == ROWS
+    assert copy.deepcopy(grid[0]) == grid[-4]

@@ -46,6 +46,10 @@ def test_the_window_shows_the_picture():
         env.reset(seed=2)
         env.step(3)
     picture, screen = drawn.render(), pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
+    other = gymnasium.make(ID, render_mode="human")
+    other.reset()
+    other.close()
+    shown.step(0)
     shown.close()
     assert np.array_equal(screen[-len(picture) :], picture) and len(np.unique(picture.reshape(-1, 3), axis=0)) >= 4
 

@@ -130,3 +130,13 @@ def test_long_calls_let_other_threads_run_and_obey_ctrl_c(endless):
             endless()
         finally:
             timer.cancel()
+
+
+def test_puzzles_pickle():
+    for puzzle in (flow.Puzzle(PUZZLE), flow.generate(8, 8, seed=1), flow.generate(40, 40, seed=1)):
+        assert pickle.loads(pickle.dumps(puzzle)) == puzzle
+
+
+def test_huge_numbers_are_off_a_bitboard():
+    full = ~Bitboard(3, 3)
+    assert (2**70, 0) not in full and len(full.shift(-(2**70), 0)) == 0

@@ -92,7 +92,7 @@ def test_a_local_sweep_is_the_command_line_s_run_and_resumes_after_ctrl_c(comman
     [
         ("--grid deep=1,2", "the keys of"),
         ("--grid depth", "has no values"),
-        ("-g -1", "whole number"),
+        ("-g -1", "--games must be 1 or more"),
         ("-o x/y", "x/y"),
     ],
 )

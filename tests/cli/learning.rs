@@ -52,3 +52,32 @@ fn bad_training_is_refused_before_it_begins() {
         assert!(code == 2 && stderr.contains(cause), "{player}: {stderr}");
     }
 }
+
+#[test]
+fn resuming_harms_neither_good_weights_nor_a_later_curve() {
+    let folder = folder(&[]);
+    let (run, weights) =
+        (|arguments: &str| finish(start(folder.path(), arguments)), folder.path().join("w.safetensors"));
+    run(&format!("{TRAIN} --games 300 --csv curve.csv"));
+    let good = fs::read(&weights).unwrap();
+    let (code, _, stderr) = run(&format!("{TRAIN} --games 20 --resume --method td --rate 1"));
+    assert!(code == 2 && stderr.contains("not saved") && fs::read(&weights).unwrap() == good, "{stderr}");
+
+    run(&format!("{TRAIN} --games 300 --resume --csv curve.csv"));
+    fs::write(&weights, good).unwrap();
+    let (code, _, stderr) = run(&format!("{TRAIN} --games 1 --resume --csv curve.csv"));
+    assert!(code == 2 && stderr.contains("but the weights end at"), "{stderr}");
+}
+
+#[test]
+#[cfg(unix)]
+fn saving_keeps_a_link_and_the_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = folder(&[("elsewhere", "")]);
+    let [link, file] = ["w.safetensors", "elsewhere"].map(|name| folder.path().join(name));
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o600)).unwrap();
+    symlink(&file, &link).unwrap();
+    assert_eq!(finish(start(folder.path(), &format!("{TRAIN} --games 1 --force"))).0, 0);
+    let saved = fs::metadata(file).unwrap();
+    assert!(link.is_symlink() && saved.len() > 0 && saved.permissions().mode() & 0o777 == 0o600);
+}

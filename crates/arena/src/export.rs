@@ -4,7 +4,7 @@ use crate::{Error, Results};
 use serde::Serialize;
 use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 #[derive(Serialize)]
@@ -33,6 +33,11 @@ impl<O: Serialize> Results<O> {
     }
 }
 
+/// The file that a link leads to, so that the link stays.
+fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
 fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) || path.file_name().is_none() {
         return Err(io::Error::other("it is not a regular file"));
@@ -44,15 +49,21 @@ fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
 
 /// Fails now if [`write_atomically`] would fail to start later, after long work.
 pub fn check_writable(path: &Path) -> Result<(), Error> {
-    temporary_beside(path).map(drop).map_err(Error::writing(path))
+    temporary_beside(&resolved(path)).map(drop).map_err(Error::writing(path))
 }
 
-/// Writes a file under a temporary name, and then renames it.
+/// Writes a file under a temporary name, and renames it once it is on the disk. It keeps its permissions.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let attempt = || {
-        let mut out = BufWriter::new(temporary_beside(path)?);
+        let path = resolved(path);
+        let mut out = BufWriter::new(temporary_beside(&path)?);
+        if let Ok(existing) = fs::metadata(&path) {
+            out.get_ref().as_file().set_permissions(existing.permissions())?;
+        }
         write(&mut out)?;
-        out.into_inner()?.persist(path)?;
+        let file = out.into_inner()?;
+        file.as_file().sync_all()?;
+        file.persist(path)?;
         Ok(())
     };
     attempt().map_err(Error::writing(path))

@@ -115,13 +115,13 @@ impl Board {
         Self::from_exponents(self.exponents().map(|exponent| exponent.min(15))).low
     }
 
-    /// Halves the tiles above the largest missing one, until no exponent is above `most` or no tile is missing. That
-    /// keeps the order of the tiles and which of them are equal, and so the legal moves.
+    /// Halves the tiles above the largest missing one, until no exponent is above `most` or no tile from 8 on is
+    /// missing. That keeps the order of the tiles and which of them are equal, a new 2 or 4 too, and so the legal moves.
     #[cold]
     pub(crate) fn downgraded(self, most: u8) -> Self {
         let mut exponents = self.exponents();
         while let Some(largest) = exponents.into_iter().max().filter(|&largest| largest > most)
-            && let Some(missing) = (1..largest).rev().find(|exponent| !exponents.contains(exponent))
+            && let Some(missing) = (3..largest).rev().find(|exponent| !exponents.contains(exponent))
         {
             exponents = exponents.map(|exponent| exponent - u8::from(exponent > missing));
         }

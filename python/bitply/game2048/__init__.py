@@ -3,6 +3,6 @@
 Gymnasium's environments are in `bitply.game2048.envs`.
 """
 
-from bitply._native.game2048 import DIRECTIONS, BatchEnv, Board, Position, Tile, best_move, rollout, run
+from bitply._native.game2048 import DIRECTIONS, BatchEnv, Board, Grid, Position, Tile, best_move, rollout, run
 
-__all__ = ["DIRECTIONS", "BatchEnv", "Board", "Position", "Tile", "best_move", "rollout", "run"]
+__all__ = ["DIRECTIONS", "BatchEnv", "Board", "Grid", "Position", "Tile", "best_move", "rollout", "run"]

@@ -19,6 +19,9 @@ CLOSE = "close"
 class Window:
     """A board under two lines of text."""
 
+    # pygame has one display, which they all share.
+    _open = 0
+
     def __init__(self) -> None:
         pygame.display.init()
         pygame.font.init()
@@ -26,6 +29,7 @@ class Window:
         self._screen = pygame.display.set_mode((SIDE, SIDE + 2 * _LINE + GAP))
         self._fonts = (pygame.font.Font(None, 34), pygame.font.Font(None, 22))
         self._clock = pygame.time.Clock()
+        Window._open += 1
 
     def show(self, exponents: NDArray[np.uint8], score: int, remark: str, frames_a_second: float) -> None:
         self._screen.fill(BACKGROUND)
@@ -41,4 +45,6 @@ class Window:
         return [CLOSE if event.type == pygame.QUIT else pygame.key.name(event.key) for event in events]
 
     def close(self) -> None:
-        pygame.display.quit()
+        Window._open -= 1
+        if not Window._open:
+            pygame.display.quit()

@@ -128,6 +128,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Boards, NDArray[Any], NDArray[Any]])
     def reset(self, *, seed: int | None = None, options: _Info | None = None) -> tuple[_Boards, _Info]:
         if options and "reset_mask" in options:
             raise ValueError("reset_mask is not supported: the games restart by themselves")
+        if isinstance(seed, list | tuple):
+            raise TypeError('for a list of seeds, give make_vec vectorization_mode="sync"')
         super().reset(seed=None if seed is None else operator.index(seed))
         boards, legal = self._batch.reset(_next_seed(self.np_random))
         self._scores[:], self._goes_on[:] = 0, True

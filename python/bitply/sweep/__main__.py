@@ -24,12 +24,6 @@ def _axis(text: str) -> list[str]:
     return settings
 
 
-def _seconds(text: str) -> float:
-    if not 1 <= float(text) < math.inf:
-        raise argparse.ArgumentTypeError("it must be 1 second or more")
-    return float(text)
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m bitply.sweep", description=__doc__)
     add = parser.add_argument
@@ -40,7 +34,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", "-o", metavar="FILE", help="append a line for each finished game; the same command resumes it")
     add("--threads", type=int, metavar="N", help="games at once (default: all cores, or all of the cluster's)")
     add("--ray", metavar="ADDRESS", help="play on this Ray cluster, as in 10.0.0.1:6379 or auto")
-    add("--timeout", type=_seconds, default=60.0, metavar="S", help="replace a Ray worker silent so long (default: 60)")
+    add("--timeout", type=float, default=60.0, metavar="S", help="replace a Ray worker silent so long (default: 60)")
     add("--json", action="store_true", help="print one JSON object for each setting")
     return parser
 
@@ -58,9 +52,9 @@ def _settings(players: list[str], grid: list[list[str]]) -> list[str]:
 def _on_ray(players: list[str], arguments: argparse.Namespace) -> tuple[list[dict[str, Any]], int]:
     from bitply.sweep._cluster import Sweep, connected
 
+    ledger = Ledger(players, arguments.games, arguments.seed, arguments.out)
     # Ray prints its warnings, which would spoil the results on stdout.
     with redirect_stdout(sys.stderr), connected(arguments.ray) as cores:
-        ledger = Ledger(players, arguments.games, arguments.seed, arguments.out)
         sweep = Sweep(ledger, players, arguments.seed, arguments.timeout, _complain)
         sweep.play(min(cores, arguments.threads or cores))
     standings = ledger.standings()
@@ -87,8 +81,9 @@ def _complain(message: str) -> None:
 def main() -> int:
     parser = _parser()
     arguments = parser.parse_args()
-    if arguments.threads is not None and arguments.threads < 1:
-        parser.error("--threads must be 1 or more")
+    for flag, least in [("games", 1), ("seed", 0), ("threads", 1), ("timeout", 1)]:
+        if (value := getattr(arguments, flag)) is not None and not value >= least:
+            parser.error(f"--{flag} must be {least} or more")
     try:
         players = _settings(arguments.player, arguments.grid)
         if arguments.ray is None:

@@ -50,6 +50,7 @@ class _Seat:
     actor: Any
     batch: _Batch | None = None
     beats: int = 0
+    failed_starts: int = 0
     last_progress: float = field(default_factory=time.monotonic)
 
 
@@ -95,7 +96,6 @@ class Sweep:
         self._backlog = _Backlog(ledger, len(players))
         self._worker_class: Any = ray.remote(num_cpus=1)(Worker)
         self._calls: dict[Any, _Seat] = {}
-        self._failed_starts = 0
 
     def play(self, workers: int) -> None:
         """Returns when every game has a result or has been given up, or no worker can be had."""
@@ -109,24 +109,23 @@ class Sweep:
                 self._hear(call)
             self._time_out()
 
-    def _hire(self) -> None:
+    def _hire(self, failed_starts: int = 0) -> None:
         actor = self._worker_class.remote(self._players, self._seed, __version__)
-        self._calls[actor.report.remote()] = _Seat(actor)
+        self._calls[actor.report.remote()] = _Seat(actor, failed_starts=failed_starts)
 
     def _hear(self, call: Any) -> None:
         seat = self._calls.pop(call)
         try:
             records, beats = ray.get(call)
         except ray.exceptions.RayError as error:
-            lines = str(error).strip().splitlines()
-            return self._replace(seat, "died" if seat.batch else f"could not start: {lines[-1]}")
+            cause = str(error).strip().splitlines()[-1]
+            return self._replace(seat, "died" if seat.batch else "could not start", cause)
         if records is None:
             if beats != seat.beats:
                 seat.beats, seat.last_progress = beats, time.monotonic()
             self._calls[seat.actor.report.remote()] = seat
             return None
-        finished, self._failed_starts = seat.batch, 0
-        if finished:
+        if finished := seat.batch:
             self._backlog.finished(finished)
         if batch := self._backlog.take():
             self._calls[seat.actor.start.remote(batch.player, batch.games)] = _Seat(seat.actor, batch, beats)
@@ -144,16 +143,14 @@ class Sweep:
                 seat.last_progress = now
             elif now - seat.last_progress > self._timeout:
                 del self._calls[call]
-                self._replace(seat, f"{'hung' if seat.batch else 'did not start'} for {self._timeout:g} s")
+                self._replace(seat, "hung" if seat.batch else "did not start", f"no progress for {self._timeout:g} s")
 
-    def _replace(self, seat: _Seat, what: str) -> None:
+    def _replace(self, seat: _Seat, what: str, cause: str) -> None:
         ray.kill(seat.actor)
         if batch := seat.batch:
             more = f" and {len(batch.games) - 1} more" if len(batch.games) > 1 else ""
             fate = "playing again" if self._backlog.give_back(batch) else f"giving up after {_TRIES} tries"
-            self._complain(f"a worker {what} on game {batch.games[0]}{more} of {self._players[batch.player]}; {fate}")
-        else:
-            self._failed_starts += 1
-            self._complain(f"a worker {what}")
-        if batch or self._failed_starts < _TRIES:
-            self._hire()
+            what += f" on game {batch.games[0]}{more} of {self._players[batch.player]}, {fate}"
+        self._complain(f"a worker {what}: {cause}")
+        if (failed_starts := 0 if batch else seat.failed_starts + 1) < _TRIES:
+            self._hire(failed_starts)

@@ -74,7 +74,7 @@ pub fn board_of(object: &Bound<'_, PyAny>) -> PyResult<game::Board> {
 pub fn tile_of(cell: &Bound<'_, PyAny>, row: usize, column: usize) -> PyResult<u32> {
     let found = || format!("{cell:?}");
     let value = cell.extract::<Option<Whole>>().map_err(|error| {
-        let cause = BoardError::NotANumber { row, column, found: cell.to_string() }.to_string();
+        let cause = format!("row {row}, column {column}: a tile is an integer, 0 or a power of two, not {}", found());
         PyErr::from_type(error.get_type(cell.py()), cause)
     })?;
     let too_large = |_| invalid(BoardError::TooLarge { row, column, found: found() });

@@ -1,7 +1,7 @@
 //! Many games that move together, for reinforcement learning.
 
 use crate::arguments::{Whole, choice, seed_or_random};
-use crate::results::invalid;
+use crate::results::{invalid, zeros};
 use bitply_2048::{Batch, BatchError, BatchOutput, Restart};
 use bitply_core::simd::Isa;
 use numpy::ndarray::{Dimension, IntoDimension};
@@ -9,9 +9,10 @@ use numpy::{
     Element, PyArray, PyArray1, PyArray2, PyArray3, PyArrayDescrMethods, PyArrayMethods, PyReadwriteArray,
     PyUntypedArray, PyUntypedArrayMethods,
 };
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
 use std::borrow::Cow;
+use std::ops::Range;
 
 const MOST_GAMES: usize = 100_000_000;
 /// A step of fewer takes less time than getting the GIL back would.
@@ -39,12 +40,12 @@ impl<'py, T: Element, D: Dimension> Output<'py, T, D> {
         shape: impl IntoDimension<Dim = D>,
     ) -> PyResult<Self> {
         let shape = shape.into_dimension();
-        let fresh = || PyArray::<T, D>::zeros(py, shape.clone(), false);
-        let given = given.map(|given| Self::checked(name, given, shape.slice())).transpose()?.unwrap_or_else(fresh);
+        let fresh = || zeros::<T, D>(py, shape.slice());
+        let given = given.map_or_else(fresh, |given| Self::checked(name, given, shape.slice()))?;
         let refusal = |_| invalid(format!("{name} in out is read-only, or shares memory with another argument"));
         let mut dense = given.try_readwrite().map_err(refusal)?;
         if !given.is_c_contiguous() || !given.is_aligned() {
-            dense = fresh().readwrite();
+            dense = fresh()?.readwrite();
         }
         Ok(Self { given, dense })
     }
@@ -65,6 +66,18 @@ impl<'py, T: Element, D: Dimension> Output<'py, T, D> {
         }
         Ok(self.given)
     }
+}
+
+/// The addresses of an array without gaps.
+fn span<T: Element, D: Dimension>(array: &Bound<'_, PyArray<T, D>>) -> Range<usize> {
+    array.data().addr()..array.data().addr() + array.len() * size_of::<T>()
+}
+
+/// Borrowing tells arrays apart by their owners, and two owners may share a buffer.
+fn refuse_overlaps(mut spans: [Range<usize>; 5]) -> PyResult<()> {
+    spans.sort_by_key(|span| span.start);
+    let are_apart = spans.windows(2).all(|pair| pair[0].end <= pair[1].start);
+    are_apart.then_some(()).ok_or_else(|| invalid("an array in out shares memory with another argument"))
 }
 
 /// Bytes that lie side by side are used as they are.
@@ -107,7 +120,13 @@ impl BatchEnv {
         let restart =
             choice("restart", restart, &[("same_step", Restart::SameStep), ("next_step", Restart::NextStep)])?;
         let seed = seed_or_random(py, seed)?;
-        Ok(Self(py.detach(|| Batch::new(n, seed, Isa::best()).with_restart(restart).with_threads(threads))))
+        let batch = py.detach(|| Batch::new(n, seed, Isa::best()));
+        Ok(Self(
+            batch
+                .map_err(|error| PyMemoryError::new_err(error.to_string()))?
+                .with_restart(restart)
+                .with_threads(threads),
+        ))
     }
 
     /// Starts every game anew, and returns (boards, legal). With a seed, the games are those of a new BatchEnv.
@@ -135,11 +154,18 @@ impl BatchEnv {
     fn step<'py>(&mut self, actions: &Bound<'py, PyAny>, out: Option<[Bound<'py, PyAny>; 4]>) -> PyResult<Step<'py>> {
         let (py, n, given) = (actions.py(), self.0.games(), |place: usize| out.as_ref().map(|out| &out[place]));
         let actions = as_bytes(actions, n)?.try_readonly()?;
-        let actions = actions.as_slice()?;
         let mut boards = Output::new(py, "boards", given(0), [n, 4, 4])?;
         let mut rewards = Output::new(py, "rewards", given(1), [n])?;
         let mut ends = Output::new(py, "ends", given(2), [n])?;
         let mut legal = Output::new(py, "legal", given(3), [n, 4])?;
+        refuse_overlaps([
+            span(&actions),
+            span(&boards.dense),
+            span(&rewards.dense),
+            span(&ends.dense),
+            span(&legal.dense),
+        ])?;
+        let actions = actions.as_slice()?;
         let output = BatchOutput {
             boards: boards.dense.as_slice_mut()?.as_chunks_mut().0,
             rewards: rewards.dense.as_slice_mut()?,

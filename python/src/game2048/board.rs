@@ -1,6 +1,7 @@
 //! A game in progress, shaped like the class that Python programs usually have for one.
 
 use super::arguments::{board_of, direction, name_of};
+use super::grid::Grid;
 use super::position::{Position, exponents};
 use crate::arguments::{Whole, seed_or_random};
 use crate::results::invalid;
@@ -8,7 +9,8 @@ use bitply_2048 as game;
 use bitply_core::Rng;
 use numpy::PyArray2;
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple};
+use pyo3::types::{PyDict, PyString, PyTuple};
+use std::collections::HashMap;
 
 /// A game of 2048 with its own random tiles: a new one, or from four rows of tile values.
 #[pyclass(subclass, module = "bitply.game2048")]
@@ -24,43 +26,36 @@ pub struct Board {
     merge_count: u64,
 }
 
-/// One cell of `Board.grid`. An empty one has the value 0, and is false.
-#[pyclass(frozen, eq, hash, module = "bitply.game2048")]
-#[derive(PartialEq, Hash)]
-pub struct Tile(u32);
-
-#[pymethods]
-impl Tile {
-    fn get_value(&self) -> u32 {
-        self.0
-    }
-
-    fn __bool__(&self) -> bool {
-        self.0 != 0
-    }
-
-    fn __repr__(&self) -> String {
-        format!("Tile({})", self.0)
-    }
-}
-
-type Saved = (u64, u64, [u64; 4]);
+type Saved = ([[u32; 4]; 4], u64, u64, [u64; 4]);
+const SAVED: &str = "_saved";
 
 #[pymethods]
 impl Board {
+    /// It takes any arguments, since a subclass's `__init__` may have its own.
     #[new]
-    #[pyo3(signature = (state=None, score=Whole(0), merge_count=Whole(0), *, seed=None))]
+    #[pyo3(signature = (*_arguments, **keywords))]
     #[pyo3(text_signature = "(state=None, score=0, merge_count=0, *, seed=None)")]
-    fn new(
-        py: Python<'_>,
+    fn new(_arguments: &Bound<'_, PyTuple>, keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
+        let Some(saved) = keywords.map_or(Ok(None), |keywords| keywords.get_item(SAVED))? else {
+            return Ok(Self { board: game::Board::default(), rng: Rng::new(0), score: 0, merge_count: 0 });
+        };
+        let (tiles, score, merge_count, rng): Saved = saved.extract()?;
+        let rng = Rng::from_state(rng).ok_or_else(|| invalid("the random state is all zeros"))?;
+        Ok(Self { board: game::Board::from_tiles(tiles).map_err(invalid)?, rng, score, merge_count })
+    }
+
+    #[pyo3(signature = (state=None, score=Whole(0), merge_count=Whole(0), *, seed=None))]
+    fn __init__(
+        this: &Bound<'_, Self>,
         state: Option<&Bound<'_, PyAny>>,
         score: Whole,
         merge_count: Whole,
         seed: Option<Whole>,
-    ) -> PyResult<Self> {
-        let (given, mut rng) = (state.map(board_of).transpose()?, Rng::new(seed_or_random(py, seed)?));
+    ) -> PyResult<()> {
+        let (given, mut rng) = (state.map(board_of).transpose()?, Rng::new(seed_or_random(this.py(), seed)?));
         let board = given.unwrap_or_else(|| game::Board::new_game(&mut rng));
-        Ok(Self { board, rng, score: score.0, merge_count: merge_count.0 })
+        *this.try_borrow_mut()? = Self { board, rng, score: score.0, merge_count: merge_count.0 };
+        Ok(())
     }
 
     /// Slides, adds a tile if anything moved, and says whether it did.
@@ -110,11 +105,10 @@ impl Board {
         exponents(py, self.board)
     }
 
-    /// The tiles as they are now, to read as `grid[y][x].get_value()`.
+    /// A view of the tiles, to read as `grid[y][x].get_value()`.
     #[getter]
-    fn grid<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let rows = self.board.tiles().map(|row| PyTuple::new(py, row.map(Tile)));
-        PyTuple::new(py, rows.into_iter().collect::<PyResult<Vec<_>>>()?)
+    fn grid(this: Py<Self>) -> Grid {
+        Grid(this)
     }
 
     /// The tiles as they are now, for a search.
@@ -134,8 +128,11 @@ impl Board {
     }
 
     /// A Board that will get the same new tiles. It is quicker than the module `copy`.
-    fn copy(&self) -> Self {
-        self.clone()
+    fn copy<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        if this.is_exact_instance_of::<Self>() {
+            return Ok(Bound::new(this.py(), this.try_borrow()?.clone())?.into_any());
+        }
+        this.py().import("copy")?.call_method1("copy", (this,))
     }
 
     fn __str__(&self) -> String {
@@ -146,25 +143,8 @@ impl Board {
         format!("Board({:?}, score={}, merge_count={})", self.board.tiles(), self.score, self.merge_count)
     }
 
-    /// With a seed, so that copying draws nothing from Python's `random`.
-    fn __getnewargs_ex__(&self) -> (([[u32; 4]; 4],), std::collections::HashMap<&str, u8>) {
-        ((self.board.tiles(),), [("seed", 0)].into())
-    }
-
-    /// With the attributes of a subclass.
-    fn __getstate__<'py>(this: &Bound<'py, Self>) -> PyResult<(Saved, Option<Bound<'py, PyAny>>)> {
-        let board = this.try_borrow()?;
-        Ok(((board.score, board.merge_count, board.rng.state()), this.getattr_opt("__dict__")?))
-    }
-
-    fn __setstate__(this: &Bound<'_, Self>, state: (Saved, Option<Bound<'_, PyAny>>)) -> PyResult<()> {
-        let ((score, merge_count, rng), attributes) = state;
-        let rng = Rng::from_state(rng).ok_or_else(|| invalid("the random state is all zeros"))?;
-        if let Some(attributes) = attributes {
-            this.getattr("__dict__")?.call_method1("update", (attributes,))?;
-        }
-        let mut board = this.try_borrow_mut()?;
-        (board.score, board.merge_count, board.rng) = (score, merge_count, rng);
-        Ok(())
+    /// This leaves a subclass's attributes to `copy` and `pickle`.
+    fn __getnewargs_ex__(&self) -> ((), HashMap<&str, Saved>) {
+        ((), [(SAVED, (self.board.tiles(), self.score, self.merge_count, self.rng.state()))].into())
     }
 }

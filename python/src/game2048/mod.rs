@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod board;
+mod grid;
 mod position;
 mod runs;
 mod search;
@@ -12,7 +13,8 @@ use pyo3::prelude::*;
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("DIRECTIONS", <(_, _, _, _)>::from(bitply_2048::Move::ALL.map(|mv| mv.name())))?;
     module.add_class::<board::Board>()?;
-    module.add_class::<board::Tile>()?;
+    module.add_class::<grid::Grid>()?;
+    module.add_class::<grid::Tile>()?;
     module.add_class::<position::Position>()?;
     module.add_class::<batch::BatchEnv>()?;
     module.add_class::<runs::Ledger>()?;

@@ -2,7 +2,7 @@
 
 use super::arguments::{board_of, name_of};
 use crate::arguments::Whole;
-use crate::results::invalid;
+use crate::results::{invalid, zeros};
 use crate::waiting::{wait_for, wait_if};
 use bitply_2048::{Player, Playouts};
 use bitply_core::Rng;
@@ -33,7 +33,7 @@ pub fn rollout<'py>(
     let limit = moves.map_or(Ok(usize::MAX), |moves| moves.within("moves", 0..=8191))?;
     let playouts = Playouts::new(Isa::best()).limit(limit.try_into().unwrap_or(u32::MAX));
     let seed = crate::arguments::seed_or_random(py, seed)?;
-    let (scores, lengths): (Counts, Counts) = (PyArray1::zeros(py, n, false), PyArray1::zeros(py, n, false));
+    let (scores, lengths): (Counts, Counts) = (zeros(py, &[n])?, zeros(py, &[n])?);
     {
         let (mut scores, mut lengths) = (scores.readwrite(), lengths.readwrite());
         let (scores, lengths) = (scores.as_slice_mut()?, lengths.as_slice_mut()?);

@@ -17,7 +17,7 @@ const GAMES_WORTH_A_THREAD: usize = 16_384;
 /// use bitply_2048::{Batch, BatchOutput};
 /// use bitply_core::simd::Isa;
 ///
-/// let mut batch = Batch::new(2, 1, Isa::best());
+/// let mut batch = Batch::new(2, 1, Isa::best())?;
 /// let (mut boards, mut rewards, mut ends, mut legal) = ([[0; 16]; 2], [0.0; 2], [false; 2], [[false; 4]; 2]);
 /// let output = BatchOutput { boards: &mut boards, rewards: &mut rewards, ends: &mut ends, legal: &mut legal };
 /// batch.step(&[0, 3], output)?;
@@ -57,7 +57,7 @@ pub struct BatchOutput<'a> {
     pub legal: &'a mut [[bool; 4]],
 }
 
-/// Why a step was refused.
+/// Why a batch or a step was refused.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -66,6 +66,8 @@ pub enum BatchError {
     Length { games: usize },
     #[error("the action of game {game} is {action}; the actions are 0 to 3, for left, right, up and down")]
     Action { game: usize, action: i128 },
+    #[error("the system refused the memory for {games} games")]
+    NoMemory { games: usize },
     #[error(transparent)]
     Threads(#[from] bitply_arena::Error),
 }
@@ -97,11 +99,13 @@ fn legal_flags(board: Board) -> [bool; 4] {
 
 impl Batch {
     /// New games, on one thread, that restart in the step that ends them.
-    pub fn new(games: usize, seed: u64, isa: Isa) -> Self {
-        let (boards, rng) = (vec![[0; 16]; games], Rng::new(seed));
+    pub fn new(games: usize, seed: u64, isa: Isa) -> Result<Self, BatchError> {
+        let (mut boards, rng) = (Vec::new(), Rng::new(seed));
+        boards.try_reserve_exact(games).map_err(|_| BatchError::NoMemory { games })?;
+        boards.resize(games, [0; 16]);
         let mut batch = Self { boards, rng, restart: Restart::SameStep, threads: 1, isa };
         batch.reset(None);
-        batch
+        Ok(batch)
     }
 
     /// Changes when games restart.

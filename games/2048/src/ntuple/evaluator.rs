@@ -63,7 +63,11 @@ impl NetworkEvaluator {
 
 impl Evaluator<Game2048> for NetworkEvaluator {
     fn evaluate(&mut self, _: &Game2048, position: &Position) -> [f64; 1] {
-        if position.awaits_tile() { [alive(self.value(position.board())).into()] } else { self.best(position.board()).0 }
+        if position.awaits_tile() {
+            [alive(self.value(position.board())).into()]
+        } else {
+            self.best(position.board()).0
+        }
     }
 
     #[inline]

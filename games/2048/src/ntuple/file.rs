@@ -58,6 +58,10 @@ impl WeightFile {
         for (tuple, cells) in tuples.0.iter().enumerate() {
             container.seek(&weights_name(tuple), Dtype::F32, &weights_shape(open_stages, cells))?;
         }
+        let spare = weights_name(tuples.0.len());
+        if container.rows(&spare).is_some() {
+            return Err(damaged(format!("its metadata has no tuple for {spare}")));
+        }
         Ok(Self { container, tuples, stages, open_stages })
     }
 
@@ -185,8 +189,9 @@ impl Learner {
     /// Writes the weights, and all that [`resume`](Self::resume) needs. The file is replaced whole or not at all.
     pub fn save(&self, path: &Path) -> Result<(), NetworkError> {
         let open = self.network.open_stages * self.network.stage_size;
-        let errors = self.errors().iter().take(open).flatten();
-        if !self.network.weights()[..open].iter().chain(errors).all(|number| number.get().is_finite()) {
+        if !self.network.weights()[..open].iter().all(|weight| super::is_plausible(weight.get()))
+            || !self.errors().iter().take(open).flatten().all(|sum| sum.get().is_finite())
+        {
             return Err(NetworkError::Diverged);
         }
         Ok(write_atomically(path, |out| self.write(out))?)

@@ -4,7 +4,7 @@ use super::lookups::Lookups;
 use super::record::Finished;
 use super::slides::{Slides, spawned};
 use super::trace::{Lesson, Trace};
-use super::{Method, Network};
+use super::{Method, Network, is_plausible};
 use crate::bytes::Cells;
 use bitply_core::simd::{Isa, Vector};
 use bitply_core::{Rng, dispatch};
@@ -56,7 +56,7 @@ impl Episode {
         self.trace.push(lesson, self.lookups.places(choice.mv), values[choice.mv]);
         if self.moves.is_multiple_of(MOVES_BETWEEN_MARKS) {
             self.marks.push(self.cells);
-            tally.has_diverged |= !values[choice.mv].is_finite();
+            tally.has_diverged |= !is_plausible(values[choice.mv]);
         }
         (self.moves, self.score) = (self.moves + 1, self.score.map(|score| score + choice.points));
         tally.moves += 1;

@@ -58,6 +58,13 @@ impl Default for Method {
 }
 
 impl Method {
+    /// Turns temporal coherence on or off. A change also sets the rate that suits the new way: 1 with it, 0.1 without.
+    pub fn set_coherence(&mut self, coherence: bool) {
+        if coherence != self.coherence {
+            (self.coherence, self.rate) = (coherence, if coherence { 1.0 } else { 0.1 });
+        }
+    }
+
     /// The number of errors that make up one update.
     pub(super) fn horizon(&self) -> usize {
         std::iter::successors(Some(1.0), |share| Some(share * self.lambda))

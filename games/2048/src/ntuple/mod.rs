@@ -54,10 +54,15 @@ pub enum NetworkError {
     NoMemory { bytes: u64, cause: io::Error },
     #[error("cannot read {}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
-    #[error("the weights grew without bound; use a lower rate")]
+    #[error("the weights grew without bound, and are not saved; use a lower rate")]
     Diverged,
     #[error(transparent)]
     Arena(#[from] bitply_arena::Error),
+}
+
+/// No game scores a twentieth of the limit, so a network that gets there has diverged.
+fn is_plausible(value: f32) -> bool {
+    value.abs() < 1e8
 }
 
 fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), NetworkError> {

@@ -51,7 +51,7 @@ fn parse_tuple(word: &str) -> Result<Vec<u8>, NetworkError> {
         let cell = letter.to_digit(16).ok_or_else(|| {
             let names = NAMED.map(|(name, _)| name).join(", ");
             NetworkError::Setting(format!(
-                "the tuple {word:?} leaves the board: {letter:?} is none of the cells 0 to f. The named networks are {names}"
+                "{word:?} is none of the networks {names}, and as a tuple it leaves the board: the cells are 0 to f, not {letter:?}"
             ))
         })? as u8;
         require(!cells.contains(&cell), || format!("the tuple {word:?} repeats the cell {cell:x}"))?;

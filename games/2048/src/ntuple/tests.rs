@@ -91,10 +91,18 @@ fn downgrading_halves_the_tiles_above_the_largest_gap_and_keeps_the_moves() {
     let board: Board = "32768,16384,8192,2048/2,2,4,1024/0,0,0,0/0,0,0,0".parse().unwrap();
     assert_eq!(board.downgraded(14).to_string(), "16384,8192,4096,2048/2,2,4,1024/0,0,0,0/0,0,0,0");
     assert_eq!(board.downgraded(15), board);
+    let chain: Board = "16384,8192,4096,2048/128,256,512,1024/8,16,0,64/16,32,4,8".parse().unwrap();
+    assert_eq!(chain.downgraded(13), chain);
     let rng = &mut Rng::new(3);
     for (board, most) in (0..5_000).map(|_| (Board::scattered(rng), 11 + rng.below(5) as u8)) {
         let lower = board.downgraded(most);
         assert_eq!(Move::ALL.map(|mv| lower.slide(mv).merges), Move::ALL.map(|mv| board.slide(mv).merges));
-        assert!(lower.legal_moves() == board.legal_moves() && lower.largest_tile() <= 1 << most, "{board}");
+        let cells = lower.exponents();
+        let has_gap = (3..*cells.iter().max().unwrap()).any(|exponent| !cells.contains(&exponent));
+        assert!(
+            lower.legal_moves() == board.legal_moves() && (lower.largest_tile() <= 1 << most || !has_gap),
+            "{board}"
+        );
+        assert_eq!(cells.map(|cell| cell.min(3)), board.exponents().map(|cell| cell.min(3)), "new tiles merge alike");
     }
 }

@@ -166,6 +166,7 @@ fn damaged_files_name_the_cause() {
         (replaced("01 45", "01 44"), "repeats the cell 4"),
         (replaced("01 45", "01 4g"), "leaves the board"),
         (replaced("01 45", "014 5"), "weights.0 must be"),
+        (replaced("01 45", "01   "), "no tuple for weights.1"),
         (with(data + 8, &f32::NAN.to_le_bytes()), "weights.0 holds NaN"),
         ([&good[..], b"\n"].concat(), "1 bytes after its last tensor"),
         (b"seconds,games\n1,2\n".to_vec(), "not a safetensors file"),

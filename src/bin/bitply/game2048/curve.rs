@@ -28,6 +28,17 @@ impl Curve {
         Ok(Self { path: path.to_owned(), text, last_second: 0.0 })
     }
 
+    pub fn go_on_from(&mut self, record: &Record) -> anyhow::Result<()> {
+        let last = self.text.lines().last().and_then(|row| row.split(',').next()?.parse().ok()).unwrap_or(0.0);
+        let (path, seconds) = (self.path.display(), record.seconds);
+        ensure!(
+            last < seconds + 0.01,
+            "{path} goes on to {last} s, but the weights end at {seconds} s; give another name"
+        );
+        self.last_second = seconds.floor();
+        Ok(())
+    }
+
     pub fn add_each_second(&mut self, record: &Record) {
         if record.seconds.floor() > self.last_second {
             self.add(record);

@@ -17,9 +17,10 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 const TRAINING_FOR_EACH_SAVE: u32 = 50;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("budget").args(["seconds", "games"]).required(true).multiple(true))]
 pub struct Args {
     /// How long to train for
-    #[arg(long, value_name = "S", value_parser = options::seconds, allow_negative_numbers = true, required_unless_present = "games")]
+    #[arg(long, value_name = "S", value_parser = options::seconds, allow_negative_numbers = true)]
     seconds: Option<Duration>,
     /// How many games to train on
     #[arg(long, short, value_name = "N", value_parser = options::count, allow_negative_numbers = true)]
@@ -67,7 +68,7 @@ struct Settings {
     /// How much the errors of later moves count, from 0 to 0.9 [default: 0.7]
     #[arg(long, value_name = "L", allow_negative_numbers = true)]
     lambda: Option<f32>,
-    /// After a loss, play on from this share of the way to it; 0 for never [default: 0.85]
+    /// After a loss, play on from this share of the way to it, up to 0.99; 0 for never [default: 0.85]
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
     restart: Option<f32>,
 }
@@ -87,9 +88,7 @@ impl Args {
         given.stages.iter().for_each(|stages| plan.stages = stages.clone());
         plan.optimism = given.optimistic.unwrap_or(plan.optimism);
         plan.memory = self.memory.saturating_mul(1_000_000);
-        if given.method.is_some_and(|update| (update == Update::Tc) != method.coherence) {
-            (method.coherence, method.rate) = if method.coherence { (false, 0.1) } else { (true, 1.0) };
-        }
+        given.method.iter().for_each(|&update| method.set_coherence(update == Update::Tc));
         method.rate = given.rate.unwrap_or(method.rate);
         method.lambda = given.lambda.unwrap_or(method.lambda);
         method.restart = given.restart.unwrap_or(method.restart);
@@ -102,6 +101,22 @@ impl Args {
         let (mut plan, mut method) = Default::default();
         self.adjust(&mut plan, &mut method);
         Learner::new(&plan, method)
+    }
+
+    fn warn_of_surprises(&self, is_resumed: bool) {
+        let (out, given) = (self.out.display().to_string(), &self.settings);
+        if self.resume && !is_resumed {
+            complain(format!("{out} does not exist yet, so training starts from nothing"));
+        }
+        if is_resumed && given.optimistic.is_some() {
+            complain(format!("--optimistic is for a new network, and does not change {out}"));
+        }
+        if given.network.iter().any(|tuples| tuples.to_string().split(' ').any(|tuple| tuple.len() == 1)) {
+            complain("the network has a tuple of one cell; the cells of one tuple are written together, as in 0123");
+        }
+        if out.contains(',') {
+            complain(format!("a player cannot name {out} until it is renamed without a comma"));
+        }
     }
 
     fn check_outputs(&self, is_resumed: bool) -> anyhow::Result<()> {
@@ -123,9 +138,8 @@ pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
         NetworkError::TooLarge { .. } => anyhow::anyhow!("{error}; raise --memory, or use fewer tuples or stages"),
         _ => error.into(),
     })?;
-    if args.resume && !is_resumed {
-        complain(format!("{} does not exist yet, so training starts from nothing", args.out.display()));
-    }
+    curve.iter_mut().try_for_each(|curve| curve.go_on_from(learner.record()))?;
+    args.warn_of_surprises(is_resumed);
     let mut training = Training::games(args.games.unwrap_or(u64::MAX));
     (training.time, training.seed) = (args.seconds, options.seed);
     (training.threads, training.isa) = (options.threads(), options.simd);
@@ -144,7 +158,11 @@ pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
         let is_near_end = args.seconds.is_some_and(|time| time.saturating_sub(started.elapsed()) < interval / 10);
         if saved.elapsed() >= interval && !is_near_end {
             let saving = Instant::now();
-            save(learner, &curve)?;
+            match save(learner, &curve) {
+                // The disk may have room again by the next save, and stopping now would lose the training.
+                Err(NetworkError::Arena(error)) => complain(format!("{error}; the next save will try again")),
+                other => other?,
+            }
             saved = Instant::now();
             interval = args.save_every.unwrap_or(SAVE_INTERVAL.max(TRAINING_FOR_EACH_SAVE * (saved - saving)));
         }
