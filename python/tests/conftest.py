@@ -1,11 +1,14 @@
 import json
 import os
+import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
+# A shell's background job ignores Ctrl-C, and so would its children: the tests that press it would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
