@@ -22,11 +22,12 @@ pub use bitply_core as core;
 pub use bitply_flow as flow;
 pub use bitply_gomoku as gomoku;
 pub use bitply_guard as guard;
+pub use bitply_nn as nn;
 pub use bitply_room as room;
 pub use bitply_search as search;
 pub use bitply_tetris as tetris;
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../docs/architecture.md"), include_str!("../docs/2048.md"), include_str!("../docs/room.md"), include_str!("../docs/flow.md"), include_str!("../docs/tetris.md"), include_str!("../docs/gomoku.md"))]
+#[doc = concat!(include_str!("../docs/architecture.md"), include_str!("../docs/2048.md"), include_str!("../docs/room.md"), include_str!("../docs/flow.md"), include_str!("../docs/tetris.md"), include_str!("../docs/gomoku.md"), include_str!("../docs/gomoku-network.md"))]
 struct Manual;

@@ -9,13 +9,14 @@ class MissingExtra(ModuleNotFoundError):
 
 
 @contextmanager
-def extra(name: str) -> Iterator[None]:
-    """Wraps the import of a package that is installed by the extra of the same name."""
+def extra(name: str, *packages: str) -> Iterator[None]:
+    """Wraps the imports of an extra's packages, or of the one that has its name."""
+    packages = packages or (name,)
     try:
         yield
     except ModuleNotFoundError as error:
-        if error.name != name:
+        if (missing := str(error.name).partition(".")[0]) not in packages:
             raise
         raise MissingExtra(
-            f"this part of bitply needs {name}; install it with: pip install {name}", name=name
+            f"this part of bitply needs {missing}; install it with: pip install {' '.join(packages)}", name=missing
         ) from None

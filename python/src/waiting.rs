@@ -2,7 +2,7 @@
 
 use bitply_arena::Watcher;
 use pyo3::prelude::*;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
 use std::time::Duration;
@@ -17,6 +17,16 @@ pub struct Interruption(AtomicBool);
 impl Watcher for Interruption {
     fn should_stop(&self) -> bool {
         self.0.load(Relaxed)
+    }
+}
+
+/// Games and searches keep asking whether to stop, which shows that they are alive.
+pub struct Pulse<'a>(pub &'a AtomicU64, pub &'a Interruption);
+
+impl Watcher for Pulse<'_> {
+    fn should_stop(&self) -> bool {
+        self.0.store(self.0.load(Relaxed) + 1, Relaxed);
+        self.1.should_stop()
     }
 }
 

@@ -1,6 +1,8 @@
 //! The Gomoku engine for Piskvork, Yixin-Board and other managers.
 
+use bitply::arena::PlayerSpec;
 use bitply::core::simd::Isa;
+use bitply::gomoku::Player;
 use clap::Parser;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -10,6 +12,9 @@ use std::time::SystemTime;
 #[derive(Parser)]
 #[command(name = "pbrain-bitply", version)]
 struct Cli {
+    /// alphabeta or puct, with any keys, as in puct:threads=2 [default: alphabeta, fitted to the manager's settings]
+    #[arg(long, short, value_name = "PLAYER")]
+    player: Option<PlayerSpec>,
     /// Chooses the openings for Swap2 [default: from the time of day]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -19,9 +24,15 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let Cli { seed, simd } = Cli::parse();
+    let Cli { player, seed, simd } = Cli::parse();
     let seed = seed.unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64));
-    match bitply::gomoku::serve(io::stdin(), io::stdout(), simd, seed) {
+    let outcome = match player.map(|spec| Player::new(&spec, simd)) {
+        Some(player) => {
+            player.map_err(io::Error::other).and_then(|player| player.serve(io::stdin(), io::stdout(), seed))
+        }
+        None => bitply::gomoku::serve(io::stdin(), io::stdout(), simd, seed),
+    };
+    match outcome {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             _ = writeln!(io::stderr(), "error: {error}");
             ExitCode::from(2)

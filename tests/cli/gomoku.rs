@@ -40,9 +40,41 @@ fn forbidden_gives_the_reasons() {
 fn learned_weights_play_and_are_not_replaced_by_mistake() {
     let folder = folder(&[]);
     let run = |arguments| finish(start(folder.path(), arguments));
-    let learn = "gomoku learn --games 2 --nodes 50 --from renju --out mine.safetensors";
+    let learn = "gomoku learn --games 2 --nodes 50 --from shipped --out mine.safetensors";
     assert_eq!(
         [run(learn).0, run(learn).0, run("gomoku analyze h8 -p alphabeta:weights=mine.safetensors,depth=2").0],
         [0, 2, 0]
     );
+}
+
+#[test]
+fn puct_counts_its_evaluations_and_names_what_it_cannot_play() {
+    let found = &objects("gomoku analyze e5f6 --size 9 -p puct:sims=20", 0)[0];
+    assert!(found["nodes"] == 20 && (1..=20).contains(&found["evaluations"].as_u64().unwrap()));
+    for arguments in ["gomoku analyze h8 -p puct", "match gomoku random puct", "gomoku selfplay -g 1 -o x -p puct"] {
+        let (code, _, stderr) = bitply(&format!("{arguments} --rule renju"));
+        assert!(code == 2 && stderr.contains("trained for freestyle, not for renju"), "{stderr}");
+    }
+}
+
+#[test]
+fn no_output_replaces_the_weights_of_a_player() {
+    let folder = folder(&[]);
+    for arguments in ["gomoku selfplay -g 1 -p puct:weights=w -o w --force", "2048 run -p ntuple:weights=w --csv w"] {
+        std::fs::write(folder.path().join("w"), "mine").unwrap();
+        let (code, _, stderr) = finish(start(folder.path(), arguments));
+        assert!(code == 2 && stderr.contains("the output would replace w"), "{stderr}");
+    }
+}
+
+#[test]
+fn selfplay_resumes_and_replaces_only_when_told_to() {
+    let folder = folder(&[]);
+    let run = |more| {
+        finish(start(folder.path(), &format!("gomoku selfplay -p alphabeta:nodes=50 -s 9 -o g.npy --json {more}")))
+    };
+    assert_eq!(values(&run("-g 2").1, "games"), json!([2]));
+    assert!(run("-g 3").2.contains("exists"));
+    assert_eq!(values(&run("-g 3 --resume").1, "games"), json!([3]));
+    assert_eq!(values(&run("-g 1 --force").1, "games"), json!([1]));
 }

@@ -1,7 +1,9 @@
 //! Reading a player's keys, with those of the shared searches the same in every game.
 
 use crate::PlayerSpec;
-use bitply_search::{AlphaBetaConfig, Backup, Budget, ExpectimaxConfig, Leaf, MctsConfig, MonteCarloConfig};
+use bitply_search::{
+    AlphaBetaConfig, Backup, Budget, ExpectimaxConfig, Leaf, MctsConfig, MonteCarloConfig, PuctConfig,
+};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -135,6 +137,15 @@ impl<'a> Keys<'a> {
         config.threads = self.count("threads", 1..=256).unwrap_or(config.threads);
         config.memory = self.memory(config.memory);
         config.selective = self.switch("selective").unwrap_or(config.selective);
+        config
+    }
+
+    /// The keys of PUCT, laid over a game's defaults.
+    pub fn puct(&mut self, mut config: PuctConfig) -> PuctConfig {
+        config.exploration = self.number("c", 0.0..=1e9).unwrap_or(config.exploration);
+        config.reuse = self.switch("reuse").unwrap_or(config.reuse);
+        config.threads = self.count("threads", 1..=256).unwrap_or(config.threads);
+        config.memory = self.memory(config.memory);
         config
     }
 

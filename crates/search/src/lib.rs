@@ -1,5 +1,5 @@
 //! Searches that know no game. Implement [`Game`], and [`Expectimax`], [`Mcts`] and
-//! [`MonteCarlo`] can play it. Implement [`Duel`] for [`AlphaBeta`]. [`ExactCover`] is for puzzles.
+//! [`MonteCarlo`] can play it. Implement [`Duel`] for [`AlphaBeta`] and [`Puct`]. [`ExactCover`] is for puzzles.
 //!
 //! ```
 //! use bitply_core::Rng;
@@ -48,6 +48,7 @@ mod expectimax;
 mod game;
 mod mcts;
 mod monte_carlo;
+mod puct;
 mod report;
 mod table;
 
@@ -62,4 +63,5 @@ pub use expectimax::{Expectimax, ExpectimaxConfig};
 pub use game::{Game, Turn, Values};
 pub use mcts::{Backup, Leaf, Mcts, MctsConfig};
 pub use monte_carlo::{MonteCarlo, MonteCarloConfig};
+pub use puct::{Puct, PuctConfig};
 pub use report::{MoveValue, Report};

@@ -20,7 +20,8 @@ const DEPTH: u32 = 12;
 /// Times every ladder on one thread, at each instruction set up to `top`.
 pub fn ladders(top: Isa, seed: u64) -> Vec<Ladder> {
     let isas = Vec::from_iter(Isa::available().filter(|&isa| isa <= top));
-    vec![win_tests(&isas, seed), playouts(&isas, seed), simulations(top, seed), searches(&isas)]
+    let own = [win_tests(&isas, seed), playouts(&isas, seed), simulations(top, seed), searches(&isas)];
+    own.into_iter().chain(crate::guided::bench::ladders(&isas, top, seed)).collect()
 }
 
 fn win_tests(isas: &[Isa], seed: u64) -> Ladder {

@@ -92,7 +92,9 @@ impl MatchGame for Contest {
     }
 
     fn player(&self, spec: &PlayerSpec) -> Result<Player, PlayerError> {
-        Player::new(spec, self.isa)
+        let mut player = Player::new(spec, self.isa)?;
+        player.prepare(self.size, self.rule)?;
+        Ok(player)
     }
 
     fn new_game(&self, player: &mut Player) {

@@ -1,7 +1,7 @@
 //! Gomoku, Renju and Caro: the rules, a tournament engine, a solver, records and the Piskvork protocol.
 //!
-//! A [`Position`] knows the rules. [`Engine`] plays by alpha-beta, [`Solver`] proves wins by threats, and
-//! [`Gomoku`] is the game for the shared MCTS. [`serve`] is `pbrain-bitply`.
+//! A [`Position`] knows the rules. [`Engine`] plays by alpha-beta, [`NetworkEngine`] by a network and PUCT,
+//! [`Solver`] proves wins by threats, and [`Gomoku`] is the game for the shared MCTS. [`serve`] is `pbrain-bitply`.
 
 #[cfg(feature = "arena")]
 mod bench;
@@ -11,6 +11,7 @@ mod contest;
 mod engine;
 mod game;
 mod geometry;
+mod guided;
 #[cfg(feature = "arena")]
 mod learn;
 mod notation;
@@ -22,12 +23,17 @@ mod protocol;
 mod record;
 pub mod reference;
 mod rules;
+mod searcher;
+#[cfg(feature = "arena")]
+mod selfplay;
 mod solver;
 mod weights;
 
 pub use engine::Engine;
 pub use game::Gomoku;
 pub use geometry::{Point, Size, SizeError};
+pub use guided::NetworkEngine;
+pub use guided::network::Network;
 pub use notation::read_openings;
 pub use protocol::serve;
 pub use record::Record;
@@ -41,4 +47,5 @@ pub use {
     contest::Contest,
     learn::{Learned, Learner},
     players::{Advice, Line, Player},
+    selfplay::{GameFile, SelfPlay},
 };

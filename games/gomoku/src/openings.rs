@@ -1,8 +1,8 @@
 //! Openings in which neither side is far ahead.
 
+use crate::searcher::Searcher;
 use crate::{Engine, Point, Position, Rule, Size};
 use bitply_core::Rng;
-use bitply_search::Limits;
 
 /// Three to seven stones, which are too few to end a game.
 pub(crate) fn random_opening(size: Size, rule: Rule, rng: &mut Rng) -> (Vec<Point>, Position) {
@@ -27,13 +27,6 @@ pub(crate) fn scatter(count: usize, size: Size, rule: Rule, rng: &mut Rng) -> (V
 }
 
 impl Engine {
-    /// How far from even a search of so many nodes finds the position, in points.
-    pub(crate) fn imbalance(&mut self, position: &Position, nodes: u64) -> i32 {
-        let mut limits = Limits::default();
-        limits.nodes = Some(nodes);
-        self.search(position, &limits, |_| ()).map_or(i32::MAX, |analysis| analysis.score.points().abs())
-    }
-
     /// Three to seven random stones that leave the game about even. With one thread, a seed gives one opening.
     pub fn balanced_opening(&mut self, size: Size, rule: Rule, rng: &mut Rng) -> Vec<Point> {
         self.clear();

@@ -1,20 +1,24 @@
 //! The players, made from strings such as `alphabeta:ms=200`.
 
 use crate::clock::limits_within;
-use crate::{Engine, Gomoku, Point, Position, Weights};
+use crate::protocol::{Given, serve_with};
+use crate::searcher::Searcher;
+use crate::{Engine, Gomoku, Network, NetworkEngine, Point, Position, Rule, Size, Weights};
 use bitply_arena::matches::Clock;
 use bitply_arena::{Keys, PlayerError, PlayerSpec, Watcher};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
-use bitply_search::{AlphaBetaConfig, Budget, Leaf, Limits, Mcts, MctsConfig, NoEvaluator};
+use bitply_search::{AlphaBetaConfig, Budget, Leaf, Limits, Mcts, MctsConfig, NoEvaluator, PuctConfig};
 use serde::{Serialize, Serializer};
 use serde_json::json;
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::time::Duration;
 
-const NAMES: [&str; 3] = ["alphabeta", "mcts", "random"];
+const NAMES: [&str; 4] = ["alphabeta", "puct", "mcts", "random"];
+const ENGINES_ONLY: &str = "only alphabeta and puct can be used here";
 const DEFAULT_NODES: u64 = 500_000;
 const DEFAULT_SIMULATIONS: u64 = 100_000;
+const DEFAULT_GUIDED_SIMULATIONS: u64 = 1_500;
 const MOST_COUNT: u64 = 1_000_000_000_000;
 
 /// Chooses moves.
@@ -25,11 +29,17 @@ const MOST_COUNT: u64 = 1_000_000_000_000;
 ///
 /// let position = Position::from_pos("h8h9i8i9j8j9k8g8", Rule::Standard.usual_size(), Rule::Standard)?;
 /// let mut player = Player::new(&"alphabeta:nodes=1000".parse()?, Isa::best())?;
-/// assert_eq!(player.advise(&position, 1, &mut Rng::new(1)).unwrap().best, "l8".parse()?);
+/// assert_eq!(player.advise(&position, 1, &mut Rng::new(1))?.unwrap().best, "l8".parse()?);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Player {
+    spec: PlayerSpec,
     kind: Kind,
+    isa: Isa,
+    /// The bytes that its engine may take.
+    memory: usize,
+    threads: usize,
+    default_count: u64,
     /// The limits in its string. With none it follows a match's clock, or else its default.
     time: Option<Duration>,
     count: Option<u64>,
@@ -37,7 +47,7 @@ pub struct Player {
 }
 
 enum Kind {
-    AlphaBeta(Box<Engine>),
+    Engine(Box<dyn Searcher>),
     Mcts(Mcts<Gomoku, NoEvaluator>),
     Random,
 }
@@ -52,6 +62,8 @@ pub struct Advice {
     pub lines: Vec<Line>,
     /// The positions that alpha-beta visited, or the simulations of MCTS.
     pub nodes: u64,
+    /// How often a convolutional network ran.
+    pub evaluations: u64,
     /// The last depth that alpha-beta finished, or the longest line in the tree of MCTS.
     pub depth: u32,
 }
@@ -77,18 +89,23 @@ impl Serialize for Line {
     }
 }
 
-fn read_weights(path: &str) -> Result<Weights, String> {
-    let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(Weights::MOST_BYTES).read_to_end(&mut bytes));
-    read.map_err(|cause| format!("cannot read {path}: {cause}"))?;
-    Weights::from_bytes(&bytes).map_err(|cause| format!("{path}: {cause}"))
-}
-
 impl Player {
-    /// Makes the player, with all the memory that it will use.
+    /// Makes the player.
     pub fn new(spec: &PlayerSpec, isa: Isa) -> Result<Self, PlayerError> {
-        let (mut keys, mut player) =
-            (Keys::new(spec), Self { kind: Kind::Random, time: None, count: None, depth: None });
+        let (mut keys, mut player) = (
+            Keys::new(spec),
+            Self {
+                spec: spec.clone(),
+                kind: Kind::Random,
+                isa,
+                memory: 0,
+                threads: 1,
+                default_count: DEFAULT_SIMULATIONS,
+                time: None,
+                count: None,
+                depth: None,
+            },
+        );
         match spec.name() {
             "alphabeta" => {
                 (player.time, player.count) = (keys.time("ms"), keys.count("nodes", 1..=MOST_COUNT));
@@ -97,9 +114,25 @@ impl Player {
                 keys.finish()?;
                 let mut engine = Engine::new(config, isa).map_err(|cause| spec.error(cause))?;
                 if let Some(path) = weights {
-                    engine.set_weights(read_weights(&path).map_err(|cause| spec.error(cause))?);
+                    engine.set_weights(Weights::read(path.as_ref()).map_err(|cause| spec.error(cause))?);
                 }
-                player.kind = Kind::AlphaBeta(Box::new(engine));
+                (player.kind, player.memory, player.default_count) =
+                    (Kind::Engine(Box::new(engine)), config.memory, DEFAULT_NODES);
+                player.threads = config.threads;
+            }
+            "puct" => {
+                (player.time, player.count) = (keys.time("ms"), keys.count("sims", 1..=MOST_COUNT));
+                let (config, weights, any_rule) =
+                    (keys.puct(puct_defaults()), keys.text("weights"), keys.switch("any_rule"));
+                keys.finish()?;
+                let network = weights.map_or_else(|| Ok(Network::shipped()), |path| Network::read(path.as_ref()));
+                let network = network.map_err(|cause| spec.error(cause))?;
+                let mut engine = NetworkEngine::new(network, config, isa).map_err(|cause| spec.error(cause))?;
+                if any_rule == Some(true) {
+                    engine.take_any_rule();
+                }
+                (player.kind, player.memory) = (Kind::Engine(Box::new(engine)), config.memory);
+                (player.threads, player.default_count) = (config.threads, DEFAULT_GUIDED_SIMULATIONS);
             }
             "mcts" => {
                 (player.time, player.count) = (keys.time("ms"), keys.count("sims", 1..=MOST_COUNT));
@@ -117,17 +150,37 @@ impl Player {
         Ok(player)
     }
 
+    /// Fails if it cannot play this game. Otherwise it takes all the memory that it will use, if it has not yet.
+    pub fn prepare(&mut self, size: Size, rule: Rule) -> Result<(), PlayerError> {
+        let Kind::Engine(engine) = &mut self.kind else { return Ok(()) };
+        engine.get_ready(size, rule).map_err(|cause| self.spec.error(cause))
+    }
+
+    pub(crate) fn searcher(&mut self) -> Result<&mut dyn Searcher, PlayerError> {
+        match &mut self.kind {
+            Kind::Engine(engine) => Ok(&mut **engine),
+            _ => Err(self.spec.error(ENGINES_ONLY)),
+        }
+    }
+
+    /// Like [`serve`](crate::serve), but with this `alphabeta` or `puct`. Its own limits hold beside the clocks.
+    pub fn serve(self, input: impl Read + Send + 'static, output: impl Write, seed: u64) -> io::Result<()> {
+        let Self { spec, kind, isa, memory, threads, time, count, depth, .. } = self;
+        let Kind::Engine(searcher) = kind else { return Err(io::Error::other(spec.error(ENGINES_ONLY))) };
+        serve_with(input, output, isa, seed, Some(Given { searcher, memory, threads, time, count, depth }))
+    }
+
     /// Forgets the last game.
     pub fn new_game(&mut self) {
         match &mut self.kind {
-            Kind::AlphaBeta(engine) => engine.clear(),
+            Kind::Engine(engine) => engine.forget(),
             Kind::Mcts(search) => search.clear(),
             Kind::Random => {}
         }
     }
 
-    /// Chooses a move, and values up to so many. `None` if the game is over.
-    pub fn advise(&mut self, position: &Position, lines: usize, rng: &mut Rng) -> Option<Advice> {
+    /// Chooses a move, and values up to so many. `None` if the game is over. It fails as [`prepare`](Self::prepare) does.
+    pub fn advise(&mut self, position: &Position, lines: usize, rng: &mut Rng) -> Result<Option<Advice>, PlayerError> {
         self.advise_until(position, lines, rng, &())
     }
 
@@ -138,11 +191,12 @@ impl Player {
         lines: usize,
         rng: &mut Rng,
         watcher: &dyn Watcher,
-    ) -> Option<Advice> {
-        self.think(position, lines, None, rng, watcher)
+    ) -> Result<Option<Advice>, PlayerError> {
+        self.prepare(position.size(), position.rule())?;
+        Ok(self.think(position, lines, None, rng, watcher))
     }
 
-    fn limits<'a>(&self, clock: Option<Clock>, default_count: u64) -> Limits<'a> {
+    pub(crate) fn limits<'a>(&self, clock: Option<Clock>) -> Limits<'a> {
         let is_unlimited = self.time.is_none() && self.count.is_none() && self.depth.is_none();
         let mut limits = Limits::default();
         (limits.time, limits.nodes, limits.depth) = (self.time, self.count, self.depth);
@@ -150,7 +204,7 @@ impl Player {
             Some(clock) if is_unlimited => limits = limits_within(clock.turn, clock.left),
             // In a game, a forced move is made at once.
             Some(_) => limits.target = Some(Duration::MAX),
-            None if is_unlimited => limits.nodes = Some(default_count),
+            None if is_unlimited => limits.nodes = Some(self.default_count),
             None => {}
         }
         limits
@@ -164,25 +218,20 @@ impl Player {
         rng: &mut Rng,
         watcher: &dyn Watcher,
     ) -> Option<Advice> {
-        let default_count = if matches!(self.kind, Kind::Mcts(_)) { DEFAULT_SIMULATIONS } else { DEFAULT_NODES };
-        let (should_stop, mut limits) = (|| watcher.should_stop(), self.limits(clock, default_count));
+        let (should_stop, mut limits) = (|| watcher.should_stop(), self.limits(clock));
         let lone = |point, value| Line { moves: vec![point], value, plies_to_end: None };
         match &mut self.kind {
-            Kind::AlphaBeta(engine) => {
+            Kind::Engine(engine) => {
                 limits.lines = lines;
                 limits.should_stop = Some(&should_stop);
-                let analysis = engine.search(position, &limits, |_| ())?;
+                let analysis = engine.think(position, &limits, &mut |_| ())?;
                 let lines = analysis.lines.iter().map(|root| Line {
                     moves: root.line.clone(),
                     value: root.score.expectation(),
                     plies_to_end: root.score.plies_to_end(),
                 });
-                Some(Advice {
-                    best: analysis.best,
-                    lines: lines.collect(),
-                    nodes: analysis.nodes,
-                    depth: analysis.depth,
-                })
+                let (best, lines, nodes, depth) = (analysis.best, lines.collect(), analysis.nodes, analysis.depth);
+                Some(Advice { best, lines, nodes, evaluations: engine.network_runs(), depth })
             }
             Kind::Mcts(search) => {
                 let (budget, time) =
@@ -193,14 +242,26 @@ impl Player {
                 moves.sort_by_key(|entry| std::cmp::Reverse((entry.mv == report.best, entry.visits)));
                 let tried = moves.iter().filter(|entry| entry.value.is_some() || entry.mv == report.best);
                 let lines = tried.take(lines.max(1)).map(|entry| lone(entry.mv, entry.value.unwrap_or(0.5)));
-                Some(Advice { best: report.best, lines: lines.collect(), nodes: report.nodes, depth: report.depth })
+                Some(Advice {
+                    best: report.best,
+                    lines: lines.collect(),
+                    nodes: report.nodes,
+                    evaluations: 0,
+                    depth: report.depth,
+                })
             }
             Kind::Random => {
                 let best = position.moves().nth(rng.below(position.moves().count().max(1) as u32) as usize)?;
-                Some(Advice { best, lines: vec![lone(best, 0.5)], nodes: 0, depth: 0 })
+                Some(Advice { best, lines: vec![lone(best, 0.5)], nodes: 0, evaluations: 0, depth: 0 })
             }
         }
     }
+}
+
+pub(crate) fn puct_defaults() -> PuctConfig {
+    let mut config = PuctConfig::default();
+    config.memory = 200_000_000;
+    config
 }
 
 pub(crate) fn mcts_defaults(leaf: Leaf) -> MctsConfig {

@@ -1,14 +1,16 @@
 //! The evaluation's weights as they are learned and stored. `docs/gomoku.md` describes the model and the file.
 
-use crate::Rule;
 use crate::rules::patterns::{Feature, SHAPES};
 use crate::rules::window::Pattern;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use std::collections::HashMap;
+use std::path::Path;
 
 const FORMAT: &str = "bitply-gomoku-patterns";
 const VERSION: &str = "1";
+/// Room for a network that is given by mistake, so that the error can say so.
+const MOST_BYTES: u64 = 100_000_000;
 
 /// The numbers that describe a point to one side.
 pub(crate) const CHANNELS: usize = 32;
@@ -82,18 +84,37 @@ pub(crate) fn nearness_place(age: usize, dx: usize, dy: usize) -> Option<usize> 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weights(pub(crate) Vec<f32>);
 
-/// Why bytes are not [`Weights`].
+/// Why a file is not [`Weights`] or a [`Network`](crate::Network), or they cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct WeightsError(String);
+pub struct WeightsError(pub(crate) String);
+
+/// Refuses what is too long, or has no end, before reading it.
+pub(crate) fn read_file<T>(
+    path: &Path,
+    most: u64,
+    parse: fn(&[u8]) -> Result<T, WeightsError>,
+) -> Result<T, WeightsError> {
+    let bytes = path.metadata().and_then(|found| match (found.is_file(), found.len() <= most) {
+        (false, _) => Err(std::io::Error::other("it is not a regular file")),
+        (_, false) => {
+            Err(std::io::Error::other(format!("it is longer than this player's weights can be, {most} bytes")))
+        }
+        _ => std::fs::read(path),
+    });
+    let bytes = bytes.map_err(|cause| WeightsError(format!("cannot read {}: {cause}", path.display())))?;
+    parse(&bytes).map_err(|cause| WeightsError(format!("{}: {cause}", path.display())))
+}
 
 impl Weights {
-    /// No file of weights is longer.
-    pub const MOST_BYTES: u64 = 1_000_000;
-
-    /// The weights that come with bitply for a rule. Those learned from freestyle serve every rule.
-    pub fn shipped(_: Rule) -> Self {
+    /// The weights that come with bitply. They were learned from freestyle, and serve every rule.
+    pub fn shipped() -> Self {
         Self::from_bytes(include_bytes!("../weights/freestyle.safetensors")).expect("the shipped weights are tested")
+    }
+
+    /// Reads the file at a path, which errors name.
+    pub fn read(path: &Path) -> Result<Self, WeightsError> {
+        read_file(path, MOST_BYTES, Self::from_bytes)
     }
 
     /// Reads a safetensors file that [`to_bytes`](Self::to_bytes) made.
@@ -107,6 +128,9 @@ impl Weights {
                 return Err(WeightsError(format!(
                     "the weights' version is {found:?}, but this bitply reads {VERSION}"
                 )));
+            }
+            Some(("bitply-network", _)) => {
+                return Err(WeightsError("this is a network, for the player puct".to_owned()));
             }
             _ => return Err(WeightsError(format!("these are not Gomoku weights: their format is not {FORMAT}"))),
         }

@@ -1,5 +1,6 @@
 """Gomoku, Renju and Caro."""
 
-from bitply._native.gomoku import Player, Position
+from bitply._native.gomoku import Network, Player, Position
+from bitply.gomoku._games import read_games
 
-__all__ = ["Player", "Position"]
+__all__ = ["Network", "Player", "Position", "read_games"]

@@ -6,10 +6,11 @@ import json
 import math
 import sys
 from contextlib import redirect_stdout
+from functools import partial
 from typing import Any
 
 from bitply._extras import MissingExtra
-from bitply._native.game2048 import Ledger
+from bitply._native.game2048 import Ledger, Team
 from bitply.game2048 import run
 
 _MOST_PLAYERS = 1000
@@ -50,13 +51,13 @@ def _settings(players: list[str], grid: list[list[str]]) -> list[str]:
 
 
 def _on_ray(players: list[str], arguments: argparse.Namespace) -> tuple[list[dict[str, Any]], int]:
-    from bitply.sweep._cluster import Sweep, connected
+    from bitply._cluster import Dealer, connected
 
     ledger = Ledger(players, arguments.games, arguments.seed, arguments.out)
     # Ray prints its warnings, which would spoil the results on stdout.
     with redirect_stdout(sys.stderr), connected(arguments.ray) as cores:
-        sweep = Sweep(ledger, players, arguments.seed, arguments.timeout, _complain)
-        sweep.play(min(cores, arguments.threads or cores))
+        dealer = Dealer(ledger, players, partial(Team, players, arguments.seed), arguments.timeout, _complain)
+        dealer.play(min(cores, arguments.threads or cores))
     standings = ledger.standings()
     missing = arguments.games * len(players) - sum(standing["games"] for standing in standings)
     if missing:

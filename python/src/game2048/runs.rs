@@ -2,9 +2,9 @@
 
 use crate::arguments::{Whole, threads_or_all};
 use crate::results::{invalid, plain_data, run_failed};
-use crate::waiting::{Interruption, wait_for};
+use crate::waiting::{Pulse, wait_for};
 use bitply_2048::{Game2048, Outcome, Player, Standing};
-use bitply_arena::{self as arena, PlayerSpec, Record, Results, Run, SoloGame, Watcher};
+use bitply_arena::{self as arena, PlayerSpec, Record, Results, Run, SoloGame};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -95,16 +95,6 @@ pub struct Team {
     players: Mutex<Vec<Player>>,
     seed: u64,
     beats: AtomicU64,
-}
-
-/// Games and searches keep asking whether to stop, which shows that they are alive.
-struct Pulse<'a>(&'a AtomicU64, &'a Interruption);
-
-impl Watcher for Pulse<'_> {
-    fn should_stop(&self) -> bool {
-        self.0.store(self.0.load(Relaxed) + 1, Relaxed);
-        self.1.should_stop()
-    }
 }
 
 #[pymethods]

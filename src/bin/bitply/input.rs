@@ -1,7 +1,7 @@
 //! Reading files, where `-` is stdin.
 
 use anyhow::{Context, ensure};
-use bitply::arena::check_writable;
+use bitply::arena::{Keys, PlayerSpec, check_writable};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -39,6 +39,11 @@ pub fn check_output<'a>(output: &Path, needed: impl IntoIterator<Item = &'a Path
     let is_needed = needed.into_iter().any(|file| is_same_file(file, output));
     ensure!(!is_needed, "the output would replace {}; give it another name", output.display());
     Ok(check_writable(output)?)
+}
+
+/// The file that a player reads, which no output may replace.
+pub fn weights_of(player: &PlayerSpec) -> Option<PathBuf> {
+    Keys::new(player).text("weights").map(PathBuf::from)
 }
 
 pub fn read_bytes(path: &Path, most: u64) -> anyhow::Result<Vec<u8>> {

@@ -1,4 +1,4 @@
-//! A game as alpha-beta sees it, and its scores.
+//! A game as alpha-beta and PUCT see it, and its scores.
 
 /// What a position is worth to the player to move: an estimate, or a win or loss in so many plies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

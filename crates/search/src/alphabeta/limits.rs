@@ -1,4 +1,4 @@
-//! When alpha-beta stops.
+//! When the search of a duel stops.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};

@@ -18,7 +18,7 @@ const FIRST_REACH: i32 = 30;
 /// Depths that are searched after a result is proven, for a quicker win or a slower loss.
 const DEPTHS_AFTER_PROOF: u32 = 3;
 
-/// What [`AlphaBeta`](crate::AlphaBeta) found. It borrows from the searcher, so that making it allocates nothing.
+/// What the search of a [`Duel`] found. It borrows from the searcher, so that making it allocates nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Analysis<'a, M> {
@@ -44,7 +44,7 @@ pub struct RootMove<M> {
     pub score: Score,
     /// The play that is expected, starting with the move.
     pub line: Vec<M>,
-    prior: i16,
+    pub(crate) prior: i16,
 }
 
 // Workers lie in one array, and two threads must not write to one cache line.

@@ -5,4 +5,6 @@ mod exact_cover;
 mod expectimax;
 mod games;
 mod memory;
+mod picks;
+mod puct;
 mod sampling;

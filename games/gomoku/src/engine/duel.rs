@@ -54,6 +54,18 @@ impl Board {
         }
     }
 
+    #[inline]
+    pub fn numbered(&mut self, number: u16) -> Option<Point> {
+        let point = Point::numbered(number.into());
+        (self.empty.contains(point.cell()) && self.allows(point)).then_some(point)
+    }
+
+    /// A win that is found within so many fours.
+    #[inline]
+    pub fn quick_win(&mut self, fours: u32) -> Option<(Point, Score)> {
+        quick_win(self, fours).map(|win| (win.point, Score::win_in(win.plies)))
+    }
+
     /// The only moves that make sense, if either side is about to win.
     #[inline]
     fn urgent_moves(&mut self) -> Option<Points> {
@@ -118,8 +130,7 @@ impl Duel for SearchBoard {
 
     #[inline]
     fn numbered(&mut self, number: u16) -> Option<Point> {
-        let point = Point::numbered(number.into());
-        (self.board.empty.contains(point.cell()) && self.board.allows(point)).then_some(point)
+        self.board.numbered(number)
     }
 
     #[inline]
@@ -154,6 +165,6 @@ impl Duel for SearchBoard {
 
     #[inline]
     fn quick_win(&mut self) -> Option<(Point, Score)> {
-        quick_win(&mut self.board, QUICK_FOURS).map(|win| (win.point, Score::win_in(win.plies)))
+        self.board.quick_win(QUICK_FOURS)
     }
 }

@@ -36,38 +36,56 @@ use std::sync::Arc;
 /// ```
 pub struct Engine {
     search: AlphaBeta<SearchBoard>,
-    /// `None` for the shipped ones of whichever rule is played.
-    weights: Option<Weights>,
+    weights: Weights,
+    #[cfg(feature = "arena")]
+    isa: Isa,
     root: Root,
 }
 
 impl Engine {
     /// An engine with the shipped weights. It takes its memory and its threads now.
     pub fn new(config: AlphaBetaConfig, isa: Isa) -> Result<Self, ConfigError> {
-        let rule = Rule::default();
-        let network = Arc::new(Network::new(&Weights::shipped(rule), rule));
+        let (rule, weights) = (Rule::default(), Weights::shipped());
+        let network = Arc::new(Network::new(&weights, rule));
         let root = Root { position: Position::new(rule.usual_size(), rule), network };
-        Ok(Self { search: AlphaBeta::new(|| SearchBoard::new(&root, isa), config)?, weights: None, root })
+        Ok(Self {
+            search: AlphaBeta::new(|| SearchBoard::new(&root, isa), config)?,
+            weights,
+            #[cfg(feature = "arena")]
+            isa,
+            root,
+        })
     }
 
     /// Plays by other weights from now on, under every rule.
     pub fn set_weights(&mut self, weights: Weights) {
         self.root.network = Arc::new(Network::new(&weights, self.root.network.rule));
-        self.weights = Some(weights);
+        self.weights = weights;
         self.clear();
     }
 
     /// Makes the tables for a rule, which takes a few milliseconds. Otherwise the first search under it does.
     pub fn prepare(&mut self, rule: Rule) {
         if self.root.network.rule != rule {
-            let weights = self.weights.clone().unwrap_or_else(|| Weights::shipped(rule));
-            self.root.network = Arc::new(Network::new(&weights, rule));
+            self.root.network = Arc::new(Network::new(&self.weights, rule));
         }
     }
 
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
         self.search.clear();
+    }
+
+    /// The moves of the position that was last searched, with priors that add up to 1.
+    #[cfg(feature = "arena")]
+    pub(crate) fn priors(&self) -> Vec<(Point, f32)> {
+        use bitply_search::{Duel, PRIOR_UNIT};
+        let mut moves = Vec::new();
+        SearchBoard::new(&self.root, self.isa).moves(&mut moves);
+        let highest = f32::from(moves.iter().map(|entry| entry.prior).max().unwrap_or(0));
+        let odds = |prior: i16| ((f32::from(prior) - highest) / PRIOR_UNIT as f32).exp();
+        let total: f32 = moves.iter().map(|entry| odds(entry.prior)).sum();
+        moves.iter().map(|entry| (entry.mv, odds(entry.prior) / total)).collect()
     }
 
     /// Searches as [`AlphaBeta::search`] does. `None` if the game is over.

@@ -42,10 +42,8 @@ fn moves_and_undos_leave_what_a_fresh_board_has() {
     let rng = &mut Rng::new(1);
     for (round, &rule) in Rule::ALL.iter().cycle().take(15).enumerate() {
         let size = Size::new([22, 5, 13][round % 3], [22, 19][round % 2]).unwrap();
-        let mut root = Root {
-            position: Position::new(size, rule),
-            network: Arc::new(Network::new(&Weights::shipped(rule), rule)),
-        };
+        let mut root =
+            Root { position: Position::new(size, rule), network: Arc::new(Network::new(&Weights::shipped(), rule)) };
         let mut boards = Vec::from_iter(Isa::available().map(|isa| SearchBoard::new(&root, isa)));
         let (mut fresh, mut line) = (SearchBoard::new(&root, Isa::SCALAR), vec![root.position]);
         for _ in 0..400 {

@@ -2,17 +2,17 @@
 //! while one of them studies the games of the round before.
 
 mod model;
-mod selfplay;
 #[cfg(test)]
 mod tests;
 mod trainer;
 
+use crate::selfplay::game::play;
 use crate::weights::PATTERN_ROWS;
 use crate::{Engine, Rule, Size, Weights};
 use bitply_arena::{Error, Watcher, spread};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
-use bitply_search::AlphaBetaConfig;
+use bitply_search::{AlphaBetaConfig, Limits};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use trainer::{FRESH_RATE, REFINING_RATE, Trainer, random_weights};
@@ -94,7 +94,9 @@ impl Learner {
                     }
                     Some(game) => (!should_stop()).then(|| {
                         let rng = &mut Rng::stream(self.seed, learned_so_far.games + game);
-                        Some((game, selfplay::play(&mut engine, self.size, self.rule, self.nodes, self.isa, rng)))
+                        let mut limits = Limits::default();
+                        limits.nodes = Some(self.nodes);
+                        Some((game, play(&mut engine, self.size, self.rule, limits, self.isa, rng, |_, _| ()).0))
                     }),
                 })
             };

@@ -1,10 +1,10 @@
 //! The evaluation in floating point, with its gradients.
 
-use super::selfplay::Lesson;
 use crate::engine::board::Board;
 use crate::engine::network::{ONE, row_number};
 use crate::geometry::members;
 use crate::rules::patterns::{Feature, Patterns};
+use crate::selfplay::game::Lesson;
 use crate::weights::*;
 use crate::{Point, Position, Rule};
 use bitply_core::simd::{Isa, Vector};

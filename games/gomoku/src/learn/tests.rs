@@ -1,26 +1,32 @@
 //! The floating-point model: the reference of the engine's integers, and of its own gradients.
 
 use super::model::{Model, POLICY_SHARE};
-use super::selfplay::{Lesson, play};
 use super::trainer::random_weights;
 use crate::engine::duel::{Root, SearchBoard};
 use crate::engine::network::Network;
+use crate::selfplay::game::{Lesson, play};
 use crate::weights::*;
 use crate::{Engine, Rule};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
-use bitply_search::{AlphaBetaConfig, Duel, PRIOR_UNIT};
+use bitply_search::{AlphaBetaConfig, Duel, Limits, PRIOR_UNIT};
 use std::sync::Arc;
 
 fn lessons(rule: Rule) -> Vec<Lesson> {
     let mut engine = Engine::new(AlphaBetaConfig::default(), Isa::best()).unwrap();
-    (0..3).flat_map(|game| play(&mut engine, rule.usual_size(), rule, 100, Isa::best(), &mut Rng::new(game))).collect()
+    let mut limits = Limits::default();
+    limits.nodes = Some(100);
+    (0..3)
+        .flat_map(|game| {
+            play(&mut engine, rule.usual_size(), rule, limits, Isa::best(), &mut Rng::new(game), |_, _| ()).0
+        })
+        .collect()
 }
 
 #[test]
 fn the_engines_integers_follow_the_model() {
     for &rule in Rule::ALL {
-        let (weights, mut model) = (Weights::shipped(rule), Model::new(rule, Isa::SCALAR));
+        let (weights, mut model) = (Weights::shipped(), Model::new(rule, Isa::SCALAR));
         let network = Arc::new(Network::new(&weights, rule));
         model.start(&weights);
         for lesson in lessons(rule).into_iter().filter(|lesson| lesson.best.is_some()) {

@@ -1,8 +1,8 @@
 //! Gradient descent on the lessons so far, by Adam.
 
 use super::model::{Losses, Model};
-use super::selfplay::Lesson;
 use crate::Rule;
+use crate::selfplay::game::Lesson;
 use crate::weights::*;
 use bitply_core::Rng;
 use bitply_core::simd::Isa;

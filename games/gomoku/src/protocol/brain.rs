@@ -1,7 +1,7 @@
 //! Requests, and their replies. One that fails changes nothing.
 
 use super::stones::{Block, BlockKind, Stones};
-use super::thinker::{Channel, Thinker};
+use super::thinker::{Channel, Given, Thinker};
 use super::{integers, quoted, split_keyword, written};
 use crate::rules::patterns::Patterns;
 use crate::{Colour, Size};
@@ -57,8 +57,8 @@ fn handler(keyword: &str) -> Option<Handler> {
 }
 
 impl Brain {
-    pub fn new(isa: Isa, seed: u64) -> Self {
-        Self { thinker: Thinker::new(isa, seed), stones: None, block: None }
+    pub fn new(isa: Isa, seed: u64, given: Option<Given>) -> Self {
+        Self { thinker: Thinker::new(isa, seed, given), stones: None, block: None }
     }
 
     /// Deals with one line, and passes each line of the reply to `say`.
@@ -91,7 +91,7 @@ impl Brain {
         self.thinker.settings.set(&key, value);
         if key == "HASH_SIZE" {
             // A large table is better made off the move clock. A failure is reported with the next move.
-            _ = self.thinker.engine();
+            self.thinker.make_table();
         }
         Ok(None)
     }

@@ -7,6 +7,8 @@ mod settings;
 mod stones;
 mod thinker;
 
+pub(crate) use thinker::Given;
+
 use bitply_core::simd::Isa;
 use brain::Brain;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -39,14 +41,24 @@ struct Signals {
 /// assert!(replies.starts_with(b"OK\n") && replies.ends_with(b"7,7\n"));
 /// # Ok::<(), std::io::Error>(())
 /// ```
-pub fn serve(input: impl Read + Send + 'static, mut output: impl Write, isa: Isa, seed: u64) -> io::Result<()> {
+pub fn serve(input: impl Read + Send + 'static, output: impl Write, isa: Isa, seed: u64) -> io::Result<()> {
+    serve_with(input, output, isa, seed, None)
+}
+
+pub(crate) fn serve_with(
+    input: impl Read + Send + 'static,
+    mut output: impl Write,
+    isa: Isa,
+    seed: u64,
+    given: Option<Given>,
+) -> io::Result<()> {
     let ((sender, requests), signals) = (mpsc::channel(), Arc::new(Signals::default()));
     let reader_signals = signals.clone();
     std::thread::Builder::new().spawn(move || {
         read(BufReader::new(input), &sender, &reader_signals);
         reader_signals.ended.get_or_init(Instant::now);
     })?;
-    let mut brain = Brain::new(isa, seed);
+    let mut brain = Brain::new(isa, seed, given);
     for (number, line) in (1..).zip(requests) {
         let started = Instant::now();
         let has_ended =

@@ -86,6 +86,13 @@ impl Settings {
         self.bad_rule.clone().or(too_little).or_else(|| self.bad_value.take()).map_or(Ok(()), Err)
     }
 
+    /// Fails if the process would pass `max_memory` with a player of so many bytes and threads. Its weights count as a thread.
+    pub fn check_room_for(&self, bytes: usize, threads: usize) -> Result<(), String> {
+        let least = bytes as u64 + BASE_MEMORY + (threads as u64 + 1) * THREAD_MEMORY;
+        let refusal = || format!("max_memory must be at least {least} for this player; lower its key memory");
+        self.memory.is_none_or(|memory| memory >= least).then_some(()).ok_or_else(refusal)
+    }
+
     pub fn new_game(&mut self) {
         self.left = self.game.filter(|game| !game.is_zero()).or(self.left);
     }

@@ -2,10 +2,11 @@
 
 use super::settings::Settings;
 use crate::openings::scatter;
+use crate::searcher::Searcher;
 use crate::{Engine, Point, Position};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
-use bitply_search::{AlphaBetaConfig, Analysis, Score};
+use bitply_search::{AlphaBetaConfig, Analysis, Limits, Score};
 use std::time::{Duration, Instant};
 
 /// A search that has run this long reports every depth.
@@ -21,8 +22,19 @@ pub struct Channel<'a> {
     pub say: &'a mut dyn FnMut(&str),
 }
 
+/// A player that was chosen at the start, with its own limits. The settings change neither its memory nor its threads.
+pub struct Given {
+    pub searcher: Box<dyn Searcher>,
+    pub memory: usize,
+    pub threads: usize,
+    pub time: Option<Duration>,
+    pub count: Option<u64>,
+    pub depth: Option<u32>,
+}
+
 pub struct Thinker {
     pub settings: Settings,
+    given: Option<Given>,
     engine: Option<(Engine, AlphaBetaConfig)>,
     isa: Isa,
     rng: Rng,
@@ -39,16 +51,45 @@ fn message(analysis: &Analysis<Point>) -> String {
 }
 
 impl Thinker {
-    pub fn new(isa: Isa, seed: u64) -> Self {
-        Self { settings: Settings::default(), engine: None, isa, rng: Rng::new(seed) }
+    pub fn new(isa: Isa, seed: u64, given: Option<Given>) -> Self {
+        Self { settings: Settings::default(), given, engine: None, isa, rng: Rng::new(seed) }
     }
 
     pub fn clear(&mut self) {
         self.engine.iter_mut().for_each(|(engine, _)| engine.clear());
+        self.given.iter_mut().for_each(|given| given.searcher.forget());
+    }
+
+    pub fn make_table(&mut self) {
+        if self.given.is_none() {
+            _ = self.engine();
+        }
+    }
+
+    fn searcher(&mut self, position: &Position) -> Result<&mut dyn Searcher, String> {
+        match self.given {
+            None => Ok(self.engine()?),
+            Some(Given { ref mut searcher, memory, threads, .. }) => {
+                self.settings.check_room_for(memory, threads)?;
+                searcher.get_ready(position.size(), position.rule()).map_err(|cause| cause.to_string())?;
+                Ok(&mut **searcher)
+            }
+        }
+    }
+
+    fn limits<'a>(&self, channel: &Channel<'a>) -> Limits<'a> {
+        let mut limits = self.settings.limits(channel.started.elapsed());
+        limits.should_stop = Some(channel.should_stop);
+        if let Some(given) = &self.given {
+            limits.time = limits.time.into_iter().chain(given.time).min();
+            limits.nodes = limits.nodes.into_iter().chain(given.count).min();
+            limits.depth = limits.depth.into_iter().chain(given.depth).min();
+        }
+        limits
     }
 
     /// The engine, made anew if the settings ask for another table or other threads.
-    pub fn engine(&mut self) -> Result<&mut Engine, String> {
+    fn engine(&mut self) -> Result<&mut Engine, String> {
         let wanted = self.settings.config();
         let mut config = wanted;
         config.memory = wanted.memory.min(self.settings.affordable_table());
@@ -65,10 +106,9 @@ impl Thinker {
 
     /// The best move and its score.
     pub fn choose(&mut self, position: &Position, channel: &mut Channel) -> Result<(Point, Score), String> {
-        self.engine()?;
-        let mut limits = self.settings.limits(channel.started.elapsed());
-        limits.should_stop = Some(channel.should_stop);
-        let analysis = self.engine()?.search(position, &limits, |analysis| {
+        self.searcher(position)?;
+        let limits = self.limits(channel);
+        let analysis = self.searcher(position)?.think(position, &limits, &mut |analysis| {
             if channel.started.elapsed() > QUIET_TIME {
                 (channel.say)(&message(analysis));
             }
@@ -80,18 +120,17 @@ impl Thinker {
 
     /// Three stones, as even as can be found in a move's time.
     pub fn opening(&mut self, empty: &Position, channel: &Channel) -> Result<Vec<Point>, String> {
-        self.engine()?;
-        let (mut limits, mut rng) = (self.settings.limits(channel.started.elapsed()), self.rng.split());
+        self.searcher(empty)?;
+        let (mut limits, mut rng) = (self.limits(channel), self.rng.split());
         let end = limits.time.min(limits.target).and_then(|time| Instant::now().checked_add(time));
         (limits.time, limits.target) =
             (limits.time.min(limits.target).map(|time| time / (OPENINGS_SEARCHED + 2)), None);
-        limits.should_stop = Some(channel.should_stop);
-        let (engine, mut best) = (self.engine()?, (i32::MAX, Vec::new()));
+        let (engine, mut best) = (self.searcher(empty)?, (i32::MAX, Vec::new()));
         for _ in 0..OPENINGS_SEARCHED {
             let openings = (0..OPENINGS_GLANCED_AT).map(|_| scatter(3, empty.size(), empty.rule(), &mut rng));
             let Some((moves, position)) = openings.min_by_key(|opening| engine.imbalance(&opening.1, 1)) else { break };
             let imbalance =
-                engine.search(&position, &limits, |_| ()).map_or(0, |analysis| analysis.score.points().abs());
+                engine.think(&position, &limits, &mut |_| ()).map_or(0, |analysis| analysis.score.points().abs());
             best = best.min((imbalance, moves));
             if end.is_some_and(|end| Instant::now() >= end) || (channel.should_stop)() {
                 break;
@@ -107,7 +146,7 @@ mod tests {
 
     #[test]
     fn a_short_clock_gets_a_small_table_and_a_table_outlasts_its_clock() {
-        let mut thinker = Thinker::new(Isa::SCALAR, 0);
+        let mut thinker = Thinker::new(Isa::SCALAR, 0, None);
         thinker.settings.set("TIMEOUT_TURN", "1000");
         let tables = ["20", "100000", "20"].map(|left| {
             thinker.settings.set("TIME_LEFT", left);

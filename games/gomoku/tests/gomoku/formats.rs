@@ -106,10 +106,8 @@ fn openings_come_in_two_notations() {
 
 #[test]
 fn weights_survive_writing_and_damage_is_named() {
-    for &rule in Rule::ALL {
-        assert_eq!(Weights::from_bytes(&Weights::shipped(rule).to_bytes()), Ok(Weights::shipped(rule)));
-    }
-    let bytes = Weights::shipped(Rule::Freestyle).to_bytes();
+    let bytes = Weights::shipped().to_bytes();
+    assert_eq!(Weights::from_bytes(&bytes), Ok(Weights::shipped()));
     let replaced = |old: &str, new: &str| {
         let start = bytes.windows(old.len()).position(|window| window == old.as_bytes()).unwrap();
         [&bytes[..start], new.as_bytes(), &bytes[start + old.len()..]].concat()

@@ -2,6 +2,8 @@
 
 mod formats;
 #[cfg(feature = "arena")]
+mod network;
+#[cfg(feature = "arena")]
 mod players;
 mod protocol;
 mod published;

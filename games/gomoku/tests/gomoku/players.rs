@@ -17,7 +17,7 @@ fn every_player_makes_allowed_moves_to_the_end() {
         let mut player = player(name);
         for round in 0..25 {
             let mut position = sprinkled(Size::new(5 + round % 4, 9).unwrap(), Rule::ALL[round % 5], [0.2, 0.15], rng);
-            while let Some(advice) = player.advise(&position, 2, rng) {
+            while let Some(advice) = player.advise(&position, 2, rng).unwrap() {
                 assert!(position.moves().any(|point| point == advice.best), "{name} {position:?}");
                 advice.lines.iter().for_each(|line| _ = winner_after(position, &line.moves));
                 position = position.play(advice.best).unwrap();
@@ -33,6 +33,7 @@ fn both_searches_win_and_block() {
         let best = |moves| {
             player(name)
                 .advise(&Position::from_pos(moves, size(9), Rule::Freestyle).unwrap(), 1, &mut Rng::new(1))
+                .unwrap()
                 .unwrap()
                 .best
         };

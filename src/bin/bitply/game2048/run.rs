@@ -32,11 +32,15 @@ pub fn run(args: Args, options: &Options) -> anyhow::Result<Status> {
     let csv_file = args.csv.as_deref().filter(|_| !csv_to_stdout);
     ensure!(!(csv_to_stdout && options.json), "--json and --csv cannot share stdout; give --csv a file");
     ensure!(!args.out.as_deref().is_some_and(is_stdout), "--out needs a file to resume from; for stdout, use --csv");
+    let players: Vec<_> = args.players.iter().map(|text| text.parse()).collect::<Result<_, _>>()?;
     if let Some(csv) = csv_file {
-        input::check_output(csv, &args.out)?;
+        input::check_output(
+            csv,
+            &Vec::from_iter(players.iter().filter_map(input::weights_of).chain(args.out.clone())),
+        )?;
     }
 
-    let mut run = Run::new(args.players.iter().map(|text| text.parse()).collect::<Result<_, _>>()?, args.games);
+    let mut run = Run::new(players, args.games);
     (run.seed, run.threads, run.out) = (options.seed, options.threads(), args.out);
     let results = run.play(&Game2048::new(options.simd), &Progress::start("games")?)?;
 

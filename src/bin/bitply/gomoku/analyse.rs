@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 pub struct AnalyseArgs {
     #[command(flatten)]
     position: PositionArgs,
-    /// alphabeta, mcts or random, with any keys, as in alphabeta:ms=500
+    /// alphabeta, puct, mcts or random, with any keys, as in alphabeta:ms=500
     #[arg(long, short, value_name = "PLAYER", default_value = "alphabeta")]
     player: String,
     /// How many of the best moves to value. They share the player's time
@@ -52,7 +52,7 @@ fn over(position: &Position, outcome: Outcome, options: &Options) -> anyhow::Res
         let value = winner.map_or(0.5, |winner| f64::from(winner == own));
         let (outcome, winner) = (outcome.to_string(), winner.map(|colour| colour.name()));
         print(
-            json!({ "move": null, "value": value, "nodes": 0, "to_move": own.name(), "outcome": outcome, "winner": winner }),
+            json!({ "move": null, "value": value, "nodes": 0, "evaluations": 0, "to_move": own.name(), "outcome": outcome, "winner": winner }),
         )?;
     } else {
         print(format!("{position}\n\nThe game is over: {outcome}."))?;
@@ -64,7 +64,7 @@ impl AnalyseArgs {
     pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
         let position = self.position.read(Rule::default())?;
         let (mut player, started) = (Player::new(&self.player.parse()?, options.simd)?, Instant::now());
-        let Some(advice) = player.advise(&position, self.lines.into(), &mut Rng::new(options.seed)) else {
+        let Some(advice) = player.advise(&position, self.lines.into(), &mut Rng::new(options.seed))? else {
             return over(&position, position.outcome().unwrap_or(Outcome::Full), options);
         };
         let (seconds, own) = (started.elapsed().as_secs_f64(), position.to_move());
@@ -72,6 +72,7 @@ impl AnalyseArgs {
             let mut object = json!(advice.lines[0]);
             (object["nodes"], object["depth"], object["seconds"]) =
                 (json!(advice.nodes), json!(advice.depth), json!(seconds));
+            object["evaluations"] = json!(advice.evaluations);
             (object["to_move"], object["lines"]) = (json!(own.name()), json!(advice.lines));
             print(object)?;
         } else {

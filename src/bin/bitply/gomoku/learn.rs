@@ -5,7 +5,7 @@ use crate::options::{self, Options};
 use crate::output::{grouped, print};
 use crate::progress::{self, Progress};
 use crate::{Status, input};
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use bitply::arena::{Watcher, write_atomically};
 use bitply::gomoku::{Learned, Learner, Rule, Weights};
 use serde_json::json;
@@ -26,7 +26,7 @@ pub struct Args {
     /// Replace FILE if it exists
     #[arg(long)]
     force: bool,
-    /// Start from this file, or from the shipped weights of freestyle, standard, renju or caro [default: random ones]
+    /// Start from this file, or with the word shipped from the engine's own weights [default: random ones]
     #[arg(long, value_name = "WEIGHTS")]
     from: Option<PathBuf>,
     /// The nodes of each move's search
@@ -37,10 +37,7 @@ pub struct Args {
 }
 
 fn read_weights(path: &Path) -> anyhow::Result<Weights> {
-    match path.to_str().and_then(|name| name.parse().ok()).filter(|_| !path.exists()) {
-        Some(rule) => Ok(Weights::shipped(rule)),
-        None => Weights::from_bytes(&input::read_bytes(path, Weights::MOST_BYTES)?).with_context(|| input::name(path)),
-    }
+    Ok(if path == "shipped" { Weights::shipped() } else { Weights::read(path)? })
 }
 
 fn summary(learned: &Learned) -> String {

@@ -3,6 +3,7 @@
 mod analyse;
 mod learn;
 mod position;
+mod selfplay;
 
 use crate::options::{self, Options};
 use crate::output::print;
@@ -22,8 +23,10 @@ pub enum Verb {
     Solve(analyse::SolveArgs),
     /// List Black's forbidden points in Renju, with the reason for each
     Forbidden(position::PositionArgs),
-    /// Learn the engine's weights from its games against itself
+    /// Learn alphabeta's weights from its games against itself
     Learn(learn::Args),
+    /// Write a player's games against itself, with its search results, for a network to learn from
+    Selfplay(selfplay::Args),
     /// Print the balanced openings that a match with this seed plays
     Openings {
         /// How many
@@ -89,6 +92,7 @@ impl Verb {
             Self::Solve(args) => args.run(options),
             Self::Forbidden(args) => analyse::forbidden(&args, options),
             Self::Learn(args) => args.run(options),
+            Self::Selfplay(args) => args.run(options),
             Self::Openings { count, board } => {
                 let contest = board.contest(options);
                 for number in (0..count).take_while(|_| !crate::output::is_closed()) {

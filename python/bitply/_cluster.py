@@ -6,12 +6,14 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from bitply import __version__
 from bitply._extras import extra
-from bitply._native.game2048 import Ledger
-from bitply.sweep._worker import Worker
+from bitply._worker import Team, Worker
 
 with extra("ray"):
     import ray
@@ -34,6 +36,14 @@ def connected(address: str) -> Iterator[int]:
         yield cores
     finally:
         ray.shutdown()
+
+
+class Ledger(Protocol):
+    """Knows which games are missing, and takes in what a team played."""
+
+    def missing(self, player: int) -> NDArray[np.uint64]: ...
+
+    def record(self, records: Any) -> None: ...
 
 
 @dataclass
@@ -62,6 +72,7 @@ class _Backlog:
         self._sizes = [1] * players
         self._returned: deque[_Batch] = deque()
         self._failures: Counter[tuple[int, int]] = Counter()
+        self.has_gap = False
 
     def __len__(self) -> int:
         return sum(map(len, self._games)) + sum(len(batch.games) for batch in self._returned)
@@ -84,21 +95,30 @@ class _Backlog:
         self._failures[batch.player, batch.games[0]] += 1
         if is_retried := self._failures[batch.player, batch.games[0]] < _TRIES:
             self._returned.append(batch)
+        self.has_gap |= not is_retried
         return is_retried
 
 
-class Sweep:
+class Dealer:
     def __init__(
-        self, ledger: Ledger, players: list[str], seed: int, timeout: float, complain: Callable[[str], None]
+        self,
+        ledger: Ledger,
+        players: list[str],
+        make_team: Callable[[], Team],
+        timeout: float,
+        complain: Callable[[str], None],
     ) -> None:
-        self._ledger, self._players, self._seed = ledger, players, seed
+        self._ledger, self._players, self._make_team = ledger, players, make_team
         self._timeout, self._complain = timeout, complain
         self._backlog = _Backlog(ledger, len(players))
         self._worker_class: Any = ray.remote(num_cpus=1)(Worker)
         self._calls: dict[Any, _Seat] = {}
 
-    def play(self, workers: int) -> None:
-        """Returns when every game has a result or has been given up, or no worker can be had."""
+    def play(self, workers: int, *, stop_at_gap: bool = False) -> None:
+        """Returns when every game has a result or has been given up, or no worker can be had.
+
+        `stop_at_gap` is for a ledger that can keep nothing after a game that was given up.
+        """
         for _ in range(min(workers, len(self._backlog))):
             self._hire()
         while self._calls and (any(seat.batch for seat in self._calls.values()) or self._backlog):
@@ -108,9 +128,11 @@ class Sweep:
             for call in ready:
                 self._hear(call)
             self._time_out()
+            if stop_at_gap and self._backlog.has_gap:
+                return
 
     def _hire(self, failed_starts: int = 0) -> None:
-        actor = self._worker_class.remote(self._players, self._seed, __version__)
+        actor = self._worker_class.remote(self._make_team, __version__)
         self._calls[actor.report.remote()] = _Seat(actor, failed_starts=failed_starts)
 
     def _hear(self, call: Any) -> None:

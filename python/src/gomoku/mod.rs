@@ -1,5 +1,8 @@
 //! `bitply.gomoku`.
 
+mod games;
+mod network;
+
 use crate::arguments::Whole;
 use crate::results::{invalid, plain_data};
 use crate::waiting::wait_for;
@@ -13,7 +16,7 @@ use std::sync::Mutex;
 
 /// An immutable game of Gomoku, after moves such as "h8h9i8". Positions with the same stones are equal.
 #[pyclass(frozen, module = "bitply.gomoku")]
-struct Position {
+pub struct Position {
     now: gomoku::Position,
     history: Vec<Point>,
 }
@@ -145,7 +148,8 @@ impl Player {
         wait_for(py, |watcher| {
             let (player, rng) = &mut *self.0.lock().expect("another thread panicked");
             player.advise_until(&position.now, lines, rng, watcher)
-        })
+        })?
+        .map_err(invalid)
     }
 }
 
@@ -179,5 +183,10 @@ impl Player {
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Position>()?;
+    module.add_class::<network::Network>()?;
+    module.add_class::<games::GameFile>()?;
+    module.add_class::<games::Team>()?;
+    module.add_function(wrap_pyfunction!(games::play_match, module)?)?;
+    module.add_function(wrap_pyfunction!(network::shipped_network, module)?)?;
     module.add_class::<Player>()
 }

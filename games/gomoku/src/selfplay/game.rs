@@ -1,10 +1,10 @@
-//! The engine's games against itself, as lessons.
+//! An engine's game against itself, as lessons.
 
 use crate::engine::board::Board;
-use crate::engine::fours::quick_win;
 use crate::geometry::members;
 use crate::openings::random_opening;
-use crate::{Engine, Point, Position, Rule, Size};
+use crate::searcher::Searcher;
+use crate::{Colour, Point, Position, Rule, Size};
 use bitply_core::simd::Isa;
 use bitply_core::{BitGrid, Rng};
 use bitply_search::{Limits, Standing};
@@ -37,12 +37,20 @@ struct Ply {
     has_strayed: bool,
 }
 
-pub fn play(engine: &mut Engine, size: Size, rule: Rule, nodes: u64, isa: Isa, rng: &mut Rng) -> Vec<Lesson> {
-    engine.clear();
+/// The lessons, the last first, and Black's share of the point. `on_lesson` is called as each is searched.
+pub fn play(
+    engine: &mut dyn Searcher,
+    size: Size,
+    rule: Rule,
+    limits: Limits,
+    isa: Isa,
+    rng: &mut Rng,
+    mut on_lesson: impl FnMut(&mut dyn Searcher, &Lesson),
+) -> (Vec<Lesson>, f32) {
+    engine.forget();
     let openings = [(); OPENING_TRIES].map(|()| random_opening(size, rule, rng).1);
     let mut position = openings.into_iter().min_by_key(|opening| engine.imbalance(opening, 1)).unwrap_or(openings[0]);
-    let (mut board, mut limits, mut plies, mut recent) =
-        (Board::new(&position, isa), Limits::default(), Vec::new(), [None; 2]);
+    let (mut board, mut plies, mut recent, mut is_won) = (Board::new(&position, isa), Vec::new(), [None; 2], false);
     let last_value = loop {
         board.reset(&position);
         let standing = board.standing();
@@ -52,13 +60,20 @@ pub fn play(engine: &mut Engine, size: Size, rule: Rule, nodes: u64, isa: Isa, r
             break None;
         }
         let is_forced = standing == Standing::Forced;
-        limits.nodes = Some(if is_forced && board.blocks().count() == 1 { 1 } else { nodes });
-        let Some(analysis) = engine.search(&position, &limits, |_| ()) else { break None };
+        let mut limits = limits;
+        if is_forced && board.blocks().count() == 1 {
+            limits.nodes = Some(1);
+        }
+        let Some(analysis) = engine.think(&position, &limits, &mut |_| ()) else { break None };
         let (best, value) = (analysis.best, analysis.score.expectation() as f32);
         let lesson = Lesson { position, recent, best: (value > 0.0).then_some(best), value };
         let has_strayed = !is_forced && rng.unit() < STRAY_MOVES;
         plies.push(Ply { lesson: (!is_forced).then_some(lesson), has_strayed });
-        if !is_forced && quick_win(&mut board, 50).is_some() {
+        if !is_forced {
+            on_lesson(engine, &lesson);
+            is_won = board.quick_win(50).is_some();
+        }
+        if is_won {
             break None;
         }
         let point = if has_strayed { stray_move(engine, &position, &mut board, rng).unwrap_or(best) } else { best };
@@ -67,18 +82,19 @@ pub fn play(engine: &mut Engine, size: Size, rule: Rule, nodes: u64, isa: Isa, r
             break Some(outcome.winner().map_or(0.5, |winner| f32::from(winner == position.to_move())));
         }
     };
-    with_hindsight(plies, last_value)
+    let result = last_value.unwrap_or(if is_won { 1.0 } else { 0.5 });
+    (with_hindsight(plies, last_value), if position.to_move() == Colour::Black { result } else { 1.0 - result })
 }
 
 /// One of the moves that look best at a glance, or now and then any.
-fn stray_move(engine: &mut Engine, position: &Position, board: &mut Board, rng: &mut Rng) -> Option<Point> {
+fn stray_move(engine: &mut dyn Searcher, position: &Position, board: &mut Board, rng: &mut Rng) -> Option<Point> {
     if rng.below(4) == 0 {
         let candidates = board.candidates();
         return members(&candidates).nth(rng.below(candidates.count() as u32) as usize);
     }
     let mut limits = Limits::default();
     (limits.depth, limits.lines) = (Some(1), 6);
-    let lines = engine.search(position, &limits, |_| ())?.lines;
+    let lines = engine.think(position, &limits, &mut |_| ())?.lines;
     Some(lines[rng.below(lines.len() as u32) as usize].mv)
 }
 

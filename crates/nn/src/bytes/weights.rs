@@ -1,0 +1,64 @@
+//! A convolution in int8.
+
+use crate::network::{TAPS, TOP};
+use crate::tiles::{Aligned, HALF, RUN, in_runs, runs_for};
+
+/// The inputs that one 32-bit lane multiplies at once.
+pub const QUAD: usize = 4;
+/// With no larger sum of the weights that meet in a 16-bit lane, a whole run's products fit it.
+pub const MOST_RUN_SUM: i32 = i16::MAX as i32 / TOP as i32;
+
+/// The weights from one run of inputs to half a run of outputs: by quad of inputs, output, and input in the quad.
+pub type Block = Aligned<[[i8; HALF * QUAD]; RUN / QUAD]>;
+
+/// An output's byte is its sum times its gain, plus its offset, plus its carry times the byte that the block began with.
+pub struct Quantised {
+    /// By output, input and tap.
+    pub weights: Vec<i8>,
+    /// By half a run of outputs, tap and run of inputs.
+    pub blocks: Vec<Block>,
+    pub gains: Vec<[f32; RUN]>,
+    pub offsets: Vec<[f32; RUN]>,
+    pub carries: Vec<[f32; RUN]>,
+    pub output_scales: Vec<f32>,
+}
+
+/// A 16-bit lane takes two neighbouring weights from each quad of a run.
+fn fits_16_bits(block: &Block) -> bool {
+    let (mut above, mut below) = ([0_i16; HALF * QUAD], [0_i16; HALF * QUAD]);
+    for quad in &block.0 {
+        for (at, &weight) in quad.iter().enumerate() {
+            above[at] += i16::from(weight).max(0);
+            below[at] -= i16::from(weight).min(0);
+        }
+    }
+    [above, below].as_flattened().chunks(2).all(|pair| i32::from(pair[0] + pair[1]) <= MOST_RUN_SUM)
+}
+
+impl Quantised {
+    /// `None` if some weights add up to more than [`MOST_RUN_SUM`].
+    pub fn new(
+        weights: &[i8],
+        weight_scales: &[f32],
+        biases: &[f32],
+        output_scales: Vec<f32>,
+        skipped: Option<&Self>,
+    ) -> Option<Self> {
+        let inputs = weights.len() / biases.len() / TAPS;
+        let runs = runs_for(inputs);
+        let mut blocks: Vec<Block> = vec![Aligned([[0; _]; _]); 2 * runs_for(biases.len()) * TAPS * runs];
+        for (output, weights) in weights.chunks(inputs * TAPS).enumerate() {
+            for (input, taps) in weights.chunks(TAPS).enumerate() {
+                for (tap, &weight) in taps.iter().enumerate() {
+                    let block = &mut blocks[(output / HALF * TAPS + tap) * runs + input / RUN];
+                    block.0[input % RUN / QUAD][output % HALF * QUAD + input % QUAD] = weight;
+                }
+            }
+        }
+        let in_steps = |values: &[f32]| in_runs(values.iter().zip(&output_scales).map(|(value, step)| value / step));
+        let (gains, offsets) = (in_steps(weight_scales), in_steps(biases));
+        let carries = skipped.map_or(vec![[0.0; RUN]; gains.len()], |skipped| in_steps(&skipped.output_scales));
+        let is_safe = blocks.iter().all(fits_16_bits);
+        is_safe.then(|| Self { weights: weights.to_vec(), blocks, gains, offsets, carries, output_scales })
+    }
+}

@@ -1,0 +1,25 @@
+//! Residual convolutional networks for board games, on a CPU. It knows no game.
+//!
+//! A [`Network`] is a 3x3 convolution, then residual blocks of two more, then a policy and a value. Its input is a
+//! word for each cell, row by row, in which bit `n` is plane `n`. It has several heads, such as one for each side to
+//! move, so that the planes need not change with the turn.
+//!
+//! | Evaluator | Computes |
+//! |---|---|
+//! | [`reference`](mod@reference) | By plain loops, in fp32 or int8 |
+//! | [`Floats`] | In fp32 vectors, directly or by Winograd's method |
+//! | [`Incremental`] | In int8, and only the cells that differ from an earlier position's |
+//!
+//! The last two take their memory when they are made. `docs/gomoku-network.md` describes the weight file.
+
+mod bytes;
+mod file;
+mod floats;
+mod heads;
+mod network;
+pub mod reference;
+mod tiles;
+
+pub use bytes::Incremental;
+pub use floats::Floats;
+pub use network::{Error, Network, Output, Shape};

@@ -1,0 +1,109 @@
+//! The network's engine: the shared PUCT search, on a board that knows its threats.
+
+#[cfg(feature = "arena")]
+pub(crate) mod bench;
+mod board;
+pub(crate) mod network;
+
+use crate::{Network, Point, Position, Rule, Size, WeightsError};
+use bitply_core::simd::Isa;
+use bitply_nn::Incremental;
+use bitply_search::{Analysis, ConfigError, Limits, Puct, PuctConfig};
+use board::NetworkBoard;
+
+/// The player `puct`.
+///
+/// ```
+/// use bitply_core::simd::Isa;
+/// use bitply_gomoku::{Network, NetworkEngine, Position, Rule};
+/// use bitply_search::{Limits, PuctConfig};
+///
+/// let position = Position::from_pos("h8h9 i8i9", Rule::Freestyle.usual_size(), Rule::Freestyle)?;
+/// let mut engine = NetworkEngine::new(Network::shipped(), PuctConfig::default(), Isa::best())?;
+/// let mut limits = Limits::default();
+/// limits.nodes = Some(20);
+/// assert_eq!(engine.search(&position, &limits)?.unwrap().nodes, 20);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct NetworkEngine {
+    search: Puct<NetworkBoard>,
+    network: Network,
+    takes_any_rule: bool,
+    isa: Isa,
+    /// Each thread's.
+    cache_bytes: usize,
+    /// The board that the caches are made for.
+    size: Option<Size>,
+    evaluations: u64,
+}
+
+impl NetworkEngine {
+    /// Half of the memory is for the tree, and half for the threads' caches of activations.
+    pub fn new(network: Network, mut config: PuctConfig, isa: Isa) -> Result<Self, ConfigError> {
+        let (position, bytes) = (Position::new(network.rule().usual_size(), network.rule()), config.memory);
+        config.memory = bytes / 2;
+        let search = Puct::new(|| NetworkBoard::new(&position, isa), config)?;
+        let cache_bytes = (bytes - config.memory) / config.threads;
+        Ok(Self { search, network, takes_any_rule: false, isa, cache_bytes, size: None, evaluations: 0 })
+    }
+
+    /// Also plays the rules that the network was not trained for. Its moves are still allowed, and its proofs hold.
+    pub fn take_any_rule(&mut self) {
+        self.takes_any_rule = true;
+    }
+
+    /// Checks the rule, and takes the memory for a board of this size. Otherwise the first search on it does.
+    pub fn prepare(&mut self, size: Size, rule: Rule) -> Result<(), WeightsError> {
+        if !self.takes_any_rule {
+            let advised = |cause| WeightsError(format!("{cause}; give the player other weights, or any_rule=on"));
+            self.network.check(rule).map_err(advised)?;
+        }
+        crate::rules::patterns::Patterns::of(rule);
+        if self.size.take() != Some(size) {
+            for board in self.search.boards() {
+                // The old cache goes before the new one comes, or both would count against the memory.
+                board.evaluator = None;
+                let weights = self.network.weights.clone();
+                board.evaluator =
+                    Some(Incremental::new(weights, size.width(), size.height(), self.cache_bytes, self.isa)?);
+            }
+        }
+        self.size = Some(size);
+        Ok(())
+    }
+
+    fn evaluators(&mut self) -> impl Iterator<Item = &mut Incremental> {
+        self.search.boards().flat_map(|board| &mut board.evaluator)
+    }
+
+    /// Forgets all earlier searches.
+    pub fn clear(&mut self) {
+        self.search.clear();
+        self.evaluators().for_each(Incremental::clear);
+    }
+
+    fn all_evaluations(&mut self) -> u64 {
+        self.evaluators().map(|evaluator| evaluator.evaluations()).sum()
+    }
+
+    /// How often the network ran in the last search. A position whose activations were still kept does not count.
+    pub fn evaluations(&mut self) -> u64 {
+        self.all_evaluations().saturating_sub(self.evaluations)
+    }
+
+    /// The visits of the moves that the last search tried, as in [`Puct::visits`].
+    pub fn visits(&mut self) -> impl Iterator<Item = (Point, u32)> {
+        self.search.visits()
+    }
+
+    /// Searches as [`Puct::search`] does. `None` if the game is over.
+    pub fn search(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+    ) -> Result<Option<Analysis<'_, Point>>, WeightsError> {
+        self.prepare(position.size(), position.rule())?;
+        self.evaluations = self.all_evaluations();
+        Ok(position.outcome().is_none().then(|| self.search.search(position, limits)).flatten())
+    }
+}

@@ -1,0 +1,157 @@
+//! A file of positions with their search results. It is an `.npy` file, which `docs/gomoku-network.md` describes.
+//!
+//! The count in the header is raised only after a game's rows are written, so NumPy sees whole games at any moment.
+
+use super::game::Lesson;
+use crate::{Colour, Point, Rule, Size};
+use bitply_arena::{Error, write_atomically};
+use std::collections::BTreeMap;
+use std::fs::{File, TryLockError};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+const VERSION: u8 = 1;
+const HEADER_BYTES: usize = 512;
+const RULE_BYTES: usize = 15;
+/// A row holds so many of the search's favourite moves.
+const FAVOURITES: usize = 16;
+/// What a row starts with: the version, the rule, the game and the rows of it that follow.
+const LABEL_BYTES: usize = 1 + RULE_BYTES + 8 + 2;
+const SHAPE: &str = "'shape': (";
+
+fn header(size: Size, rows: u64) -> Vec<u8> {
+    let (width, height) = (size.width(), size.height());
+    let text = format!(
+        "{{'descr': [('version', '|u1'), ('rule', '|S{RULE_BYTES}'), ('game', '<u8'), ('rows_left', '<u2'), \
+         ('to_move', '|u1'), ('move', '<i2'), ('value', '<f4'), ('result', '<f4'), \
+         ('points', '<i2', ({FAVOURITES},)), ('shares', '<f4', ({FAVOURITES},)), \
+         ('stones', '|i1', ({height}, {width}))], 'fortran_order': False, {SHAPE}{rows},), }}"
+    );
+    let length = HEADER_BYTES - 10;
+    [b"\x93NUMPY\x01\x00", &(length as u16).to_le_bytes()[..], format!("{text:0$}\n", length - 1).as_bytes()].concat()
+}
+
+fn row_bytes(size: Size) -> u64 {
+    (LABEL_BYTES + 1 + 2 + 4 + 4 + FAVOURITES * (2 + 4) + size.area()) as u64
+}
+
+fn label(rule: Rule, game: u64, rows_left: u16) -> Vec<u8> {
+    [&[VERSION], format!("{:\0<RULE_BYTES$}", rule.name()).as_bytes(), &game.to_le_bytes(), &rows_left.to_le_bytes()]
+        .concat()
+}
+
+/// One game's rows. `black_result` is Black's share of the point.
+pub(super) fn rows(game: u64, lessons: &[(Lesson, Vec<(Point, f32)>)], black_result: f32) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for ((Lesson { position, best, value, .. }, preferences), rows_left) in lessons.iter().zip((0..lessons.len()).rev())
+    {
+        let (size, own) = (position.size(), position.to_move());
+        let cell = |point: Option<Point>| point.map_or(-1, |point| (point.y() * size.width() + point.x()) as i16);
+        let mut favourites = preferences.clone();
+        favourites.sort_by(|a, b| b.1.total_cmp(&a.1));
+        favourites.truncate(FAVOURITES);
+        let (total, places) = (favourites.iter().map(|entry| entry.1).sum::<f32>(), 0..FAVOURITES);
+        bytes.extend(label(position.rule(), game, rows_left as u16));
+        bytes.push(own as u8);
+        bytes.extend(cell(*best).to_le_bytes());
+        bytes.extend(value.to_le_bytes());
+        bytes.extend(if own == Colour::Black { black_result } else { 1.0 - black_result }.to_le_bytes());
+        bytes.extend(places.clone().flat_map(|at| cell(favourites.get(at).map(|entry| entry.0)).to_le_bytes()));
+        bytes.extend(places.flat_map(|at| favourites.get(at).map_or(0.0, |entry| entry.1 / total).to_le_bytes()));
+        bytes.extend(
+            size.points().map(|point| position.at(point).map_or(0, |colour| [1, -1_i8][colour as usize]) as u8),
+        );
+    }
+    bytes
+}
+
+/// A self-play file that is being written. Games may arrive in any order, and are written in theirs.
+pub struct GameFile {
+    file: File,
+    path: PathBuf,
+    size: Size,
+    positions: u64,
+    games: u64,
+    early: BTreeMap<u64, Vec<u8>>,
+}
+
+impl GameFile {
+    /// Opens a file to go on after its last whole game, or starts one if there is none or `replace` is set.
+    pub fn open(path: &Path, size: Size, rule: Rule, replace: bool) -> Result<Self, Error> {
+        let failed = |cause| Error::Write { path: path.to_owned(), cause };
+        if !path.metadata().is_ok_and(|found| found.is_file()) {
+            write_atomically(path, |out| out.write_all(&header(size, 0)))?;
+        }
+        let file = File::options().read(true).write(true).open(path).map_err(failed)?;
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(Error::Locked { path: path.to_owned() });
+        }
+        let mut opened = Self { file, path: path.to_owned(), size, positions: 0, games: 0, early: BTreeMap::new() };
+        if !replace {
+            opened.find_end(rule).map_err(|cause| Error::Read { path: path.to_owned(), cause })?;
+        }
+        opened.append(&[]).and_then(|()| opened.file.set_len(opened.start_of(opened.positions))).map_err(failed)?;
+        Ok(opened)
+    }
+
+    fn start_of(&self, row: u64) -> u64 {
+        HEADER_BYTES as u64 + row * row_bytes(self.size)
+    }
+
+    fn find_end(&mut self, rule: Rule) -> io::Result<()> {
+        let refusal =
+            || io::Error::other(format!("it is no self-play file of version {VERSION} for {rule} on {}", self.size));
+        let (mut found, length) = (Vec::new(), self.file.metadata()?.len());
+        (&self.file).take(HEADER_BYTES as u64).read_to_end(&mut found)?;
+        let count = String::from_utf8_lossy(&found)
+            .split_once(SHAPE)
+            .and_then(|(_, rest)| rest.split_once(',')?.0.parse().ok());
+        let count: u64 = count.filter(|&count| found == header(self.size, count)).ok_or_else(refusal)?;
+        for row in (0..count.min(length.saturating_sub(HEADER_BYTES as u64) / row_bytes(self.size))).rev() {
+            let mut found = [0; LABEL_BYTES];
+            (&self.file).seek(SeekFrom::Start(self.start_of(row)))?;
+            (&self.file).read_exact(&mut found)?;
+            let game = u64::from_le_bytes(std::array::from_fn(|at| found[1 + RULE_BYTES + at]));
+            let last_row = label(rule, game, 0);
+            if found[..=RULE_BYTES] != last_row[..=RULE_BYTES] {
+                return Err(refusal());
+            } else if found[..] == last_row {
+                (self.positions, self.games) = (row + 1, game.saturating_add(1));
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn append(&mut self, rows: &[u8]) -> io::Result<()> {
+        let positions = self.positions + rows.len() as u64 / row_bytes(self.size);
+        self.file.seek(SeekFrom::Start(self.start_of(self.positions)))?;
+        self.file.write_all(rows)?;
+        self.file.rewind()?;
+        self.file.write_all(&header(self.size, positions))?;
+        self.positions = positions;
+        Ok(())
+    }
+
+    /// Takes a game's rows from [`SelfPlay::play`](crate::SelfPlay::play). One that it already has is passed over.
+    pub fn add(&mut self, game: u64, rows: Vec<u8>) -> Result<(), Error> {
+        if game >= self.games {
+            self.early.insert(game, rows);
+        }
+        while let Some(rows) = self.early.remove(&self.games) {
+            self.append(&rows).map_err(|cause| Error::Write { path: self.path.clone(), cause })?;
+            self.games += 1;
+        }
+        Ok(())
+    }
+
+    /// The games in it, which are those numbered below this.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// The positions in it.
+    pub fn positions(&self) -> u64 {
+        self.positions
+    }
+}

@@ -1,0 +1,129 @@
+use crate::*;
+use bitply_arena::matches::Match;
+use bitply_core::simd::Isa;
+use bitply_gomoku::{Advice, Contest, GameFile, Network, NetworkEngine, Player, SelfPlay};
+use bitply_search::{Limits, PuctConfig};
+use std::io::Cursor;
+use std::path::Path;
+
+fn player(text: &str, isa: Isa) -> Player {
+    Player::new(&text.parse().unwrap(), isa).unwrap()
+}
+
+fn advice(player: &mut Player, position: &Position) -> Advice {
+    player.advise(position, 3, &mut Rng::new(0)).unwrap().unwrap()
+}
+
+fn quiet() -> Position {
+    Position::from_pos("e5f6d7", size(9), Rule::Freestyle).unwrap()
+}
+
+#[test]
+fn a_search_is_the_same_at_every_instruction_set_and_with_any_cache() {
+    let expected = advice(&mut player("puct:sims=40", Isa::best()), &quiet());
+    assert!(expected.nodes == 40 && (20..=40).contains(&expected.evaluations), "{expected:?}");
+    for isa in Isa::available() {
+        assert_eq!(advice(&mut player("puct:sims=40,memory=0.5", isa), &quiet()).lines, expected.lines, "{isa}");
+    }
+}
+
+#[test]
+fn kept_activations_are_not_counted_as_evaluations() {
+    let mut player = player("puct:sims=40,reuse=off", Isa::best());
+    let [first, second] = [(); 2].map(|()| advice(&mut player, &quiet()));
+    assert!(first.lines == second.lines && second.evaluations < first.evaluations / 4);
+    player.new_game();
+    assert_eq!(advice(&mut player, &quiet()), first);
+}
+
+#[test]
+fn it_proves_wins_and_losses_and_stops_there() {
+    let mut player = player("puct:sims=5000", Isa::best());
+    let won = pos("h8a1i8a3j9a9j10o1", Rule::Freestyle);
+    let found = advice(&mut player, &won);
+    assert!(found.lines[0].value == 1.0 && found.nodes < 5_000, "{found:?}");
+    let lost = advice(&mut player, &won.play(found.best).unwrap());
+    assert!(lost.lines.iter().all(|line| line.value == 0.0 && line.plies_to_end.is_some()), "{lost:?}");
+}
+
+#[test]
+fn it_makes_allowed_moves_to_the_end_under_any_rule_if_told_to() {
+    let rng = &mut Rng::new(6);
+    let refusal = player("puct", Isa::best()).advise(&pos("h8", Rule::Renju), 1, rng).unwrap_err();
+    assert!(refusal.to_string().contains("trained for freestyle, not for renju"));
+    for threads in [1, 3] {
+        let mut player = player(&format!("puct:sims=12,any_rule=on,memory=0.2,threads={threads}"), Isa::best());
+        for round in 0..20 {
+            let mut position = sprinkled(Size::new(5 + round % 3, 7).unwrap(), Rule::ALL[round % 5], [0.25, 0.2], rng);
+            while let Some(advice) = player.advise(&position, 2, rng).unwrap() {
+                assert!(position.moves().any(|point| point == advice.best), "{position:?}");
+                advice.lines.iter().for_each(|line| _ = winner_after(position, &line.moves));
+                position = position.play(advice.best).unwrap();
+            }
+            assert!(position.outcome().is_some());
+        }
+    }
+}
+
+#[test]
+fn the_shipped_network_beats_mcts() {
+    let mut contest = Contest::new(size(13), Rule::Freestyle);
+    contest.openings = vec![Point::list("f6").unwrap()];
+    let sides = ["puct:sims=20", "mcts:sims=1000"].map(|text| text.parse().unwrap());
+    assert_eq!(
+        Match::new(Clone::clone(&sides[0]), Clone::clone(&sides[1]), 4).play(&contest, &()).unwrap().tally(),
+        [4, 0, 0]
+    );
+}
+
+#[test]
+fn a_search_allocates_nothing_even_when_its_memory_is_full() {
+    let (mut config, mut limits) = (PuctConfig::default(), Limits::default());
+    (config.memory, limits.nodes, limits.lines) = (200_000, Some(400), 5);
+    let mut engine = NetworkEngine::new(Network::shipped(), config, Isa::best()).unwrap();
+    let position = quiet();
+    engine.prepare(position.size(), position.rule()).unwrap();
+    let counted = allocation_counter::measure(|| {
+        let best = engine.search(&position, &limits).unwrap().unwrap().best;
+        assert_eq!(engine.search(&position.play(best).unwrap(), &limits).unwrap().unwrap().nodes, 400);
+    });
+    assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+fn the_protocol_plays_by_the_network_and_says_what_it_cannot() {
+    let requests = "START 9\nBEGIN\nINFO rule 4\nTURN 0,0\nINFO rule 0\nTURN 0,0\nINFO max_memory 20000000\nTURN 0,8\n";
+    let mut output = Vec::new();
+    player("puct:sims=5", Isa::best()).serve(Cursor::new(requests), &mut output, 0).unwrap();
+    let output = String::from_utf8(output).unwrap();
+    for reply in ["nodes 5;", "\n4,4\nERROR the network was trained for freestyle", "ERROR max_memory must"] {
+        assert!(output.contains(reply), "{output}");
+    }
+    assert!(player("mcts", Isa::best()).serve(Cursor::new(""), Vec::new(), 0).is_err());
+}
+
+fn fill(path: &Path, player: &str, games: u64, threads: usize) -> Vec<u8> {
+    let mut file = GameFile::open(path, size(9), Rule::Freestyle, false).unwrap();
+    let selfplay = SelfPlay::new(&player.parse().unwrap(), size(9), Rule::Freestyle, 3, Isa::best()).unwrap();
+    selfplay.fill(&mut file, games, threads, &()).unwrap();
+    assert!(file.games() == games && file.positions() > games);
+    std::fs::read(path).unwrap()
+}
+
+#[test]
+fn self_play_gives_one_file_on_any_threads_and_after_any_cut() {
+    for player in ["alphabeta:nodes=100,memory=0.1", "puct:sims=2,memory=2"] {
+        let folder = tempfile::tempdir().unwrap();
+        let (whole, path) = (fill(&folder.path().join("whole"), player, 4, 1), folder.path().join("cut"));
+        // A kill leaves rows that the header does not count, and a copy that is cut short lacks some that it does.
+        let killed = [fill(&path, player, 2, 2), vec![7; 999]].concat();
+        for start in [&killed[..], &whole[..whole.len() / 2], &whole[..whole.len() - 1]] {
+            std::fs::write(&path, start).unwrap();
+            assert!(fill(&path, player, 4, 3) == whole, "{player}");
+        }
+        for (side, rule) in [(10, Rule::Freestyle), (9, Rule::Caro)] {
+            let refusal = GameFile::open(&path, size(side), rule, false).err().unwrap().to_string();
+            assert!(refusal.contains("no self-play file") && std::fs::read(&path).unwrap() == whole);
+        }
+    }
+}
