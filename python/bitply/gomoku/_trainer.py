@@ -132,7 +132,9 @@ class Trainer:
         trained = torch.stack(list(recent)).mean(dim=0).tolist() if recent else [None] * 3
         held_out: list[float | None] = [None] * 3
         if self._lessons.held_out:
-            parts = [Batch(*part) for part in zip(*(whole.split(64) for whole in self._lessons.held_out), strict=True)]
+            parts = [
+                Batch(*part) for part in zip(*(torch.split(whole, 64) for whole in self._lessons.held_out), strict=True)
+            ]
             sums = [_losses(self._model.eval(), part.to(self._device)) * len(part.value) for part in parts]
             held_out = (torch.stack(sums).sum(dim=0) / len(self._lessons.held_out.value)).tolist()
         keys = ("policy_loss", "value_loss", "best_moves_found")

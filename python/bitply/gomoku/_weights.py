@@ -41,12 +41,12 @@ def _quantised(weight: Tensor) -> tuple[Tensor, Tensor]:
 def export(model: Model, rule: str, samples: Tensor) -> bytes:
     """The weight file. The boards in `samples` set the range of each channel's bytes."""
     model.eval()
-    by_part = [[layer.amax(dim=(0, 2, 3)) for layer in model.activations(part)] for part in samples.split(64)]
+    by_part = [[layer.amax(dim=(0, 2, 3)) for layer in model.activations(part)] for part in torch.split(samples, 64)]
     highest = [torch.stack(parts).amax(dim=0) for parts in zip(*by_part, strict=True)]
     # A channel that the samples hardly stir would otherwise be cut off at nearly nothing.
     ranges = [torch.maximum(layer * _HEADROOM, layer.mean() / 8) for layer in highest[1:]]
     scales = [torch.ones_like(highest[0]), *((layer / _TOP).clamp(min=_LEAST_SCALE) for layer in ranges)]
-    tensors = {name: model.get_parameter(name) for name in _HEADS}
+    tensors: dict[str, Tensor] = {name: model.get_parameter(name) for name in _HEADS}
     for number, layer in enumerate(model.layers):
         weight, bias = layer.folded()
         steps, weight_scale = _quantised(weight * scales[number][None, :, None, None])
