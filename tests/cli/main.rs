@@ -10,6 +10,8 @@ mod guard;
 mod learning;
 mod matches;
 mod room;
+#[cfg(unix)]
+mod terminal;
 mod tetris;
 
 use serde_json::Value;

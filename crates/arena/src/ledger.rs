@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Record<O> {
     /// A place in the first line's list.
     player: usize,
-    game: u64,
+    pub(crate) game: u64,
     #[serde(flatten)]
     outcome: O,
 }
@@ -31,8 +31,9 @@ impl Run {
     /// Opens or makes the result file, if there is one, and holds it until the ledger is dropped.
     pub fn open<G: SoloGame>(&self, game: &G) -> Result<Ledger<G::Outcome>, Error> {
         let (mut results, lineup) = (Results::empty(self)?, Lineup::new(G::NAME, self.seed, &self.players));
-        let opened =
-            self.out.as_ref().map(|path| ResultFile::open(path, &lineup, |record| restore(&mut results, game, record)));
+        let condense = |player, outcome: &mut _, is_repeat| game.condense(player, outcome, is_repeat);
+        let restore = |record: Record<_>| record.restore(&mut results, condense);
+        let opened = self.out.as_ref().map(|path| ResultFile::open(path, &lineup, restore));
         Ok(Ledger { file: opened.transpose()?, results })
     }
 }
@@ -70,23 +71,25 @@ impl<O: Serialize + PartialEq> Ledger<O> {
     }
 }
 
-/// Takes in a game from a file, or says why it cannot be right.
-fn restore<G: SoloGame>(
-    results: &mut Results<G::Outcome>,
-    rules: &G,
-    record: Record<G::Outcome>,
-) -> Result<(), String> {
-    let (Record { player, game, mut outcome }, players) = (record, results.players().len());
-    if player >= players {
-        return Err(format!("there is no player {player}: the first line lists {players}, counted from 0"));
-    }
-    // A longer run's later games stay in the file, and out of these results.
-    if let Some(place) = results.place(player, game) {
-        rules.condense(player, &mut outcome, place.is_some());
-        if place.as_ref().is_some_and(|earlier| *earlier != outcome) {
-            return Err(format!("game {game} of player {player} is already there, with another result"));
+impl<O: PartialEq> Record<O> {
+    /// Takes in a game from a file, or says why it cannot be right. `condense` is as in [`SoloGame::condense`].
+    pub(crate) fn restore(
+        self,
+        results: &mut Results<O>,
+        condense: impl Fn(usize, &mut O, bool),
+    ) -> Result<(), String> {
+        let (Self { player, game, mut outcome }, players) = (self, results.players().len());
+        if player >= players {
+            return Err(format!("there is no player {player}: the first line lists {players}, counted from 0"));
         }
-        *place = Some(outcome);
+        // A longer run's later games stay in the file, and out of these results.
+        if let Some(place) = results.place(player, game) {
+            condense(player, &mut outcome, place.is_some());
+            if place.as_ref().is_some_and(|earlier| *earlier != outcome) {
+                return Err(format!("game {game} of player {player} is already there, with another result"));
+            }
+            *place = Some(outcome);
+        }
+        Ok(())
     }
-    Ok(())
 }

@@ -35,9 +35,9 @@ pub(crate) trait Settings: Serialize + DeserializeOwned {
 /// The settings that every kind of file has.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Lineup {
-    game: String,
-    seed: u64,
-    players: Vec<String>,
+    pub game: String,
+    pub seed: u64,
+    pub players: Vec<String>,
 }
 
 impl Lineup {
@@ -96,7 +96,13 @@ impl ResultFile {
             Ok(()) => {}
         }
         let mut this = Self { file, path: path.to_owned() };
-        let Contents { has_header, cut_at, ends_with_newline } = this.read(header, restore)?;
+        let compare = |found: S| match found.difference_from(settings) {
+            Some(difference) => Err(Error::OtherSettings { path: path.to_owned(), difference }),
+            None => Ok(()),
+        };
+        let ours = serde_json::to_vec(header).unwrap_or_default();
+        let Contents { has_header, cut_at, ends_with_newline } =
+            Reader(path).read(&this.file, &ours, compare, restore)?;
         if let Some(offset) = cut_at {
             this.file.set_len(offset).and_then(|()| this.file.seek(SeekFrom::End(0))).map_err(&writing)?;
         } else if !ends_with_newline {
@@ -117,19 +123,27 @@ impl ResultFile {
         }
         self.file.write_all(&bytes).map_err(Error::writing(&self.path))
     }
+}
 
-    fn read<S: Settings, R: DeserializeOwned>(
+/// Reads the lines of a file, which its errors name.
+pub(crate) struct Reader<'a>(pub &'a Path);
+
+impl Reader<'_> {
+    /// Passes the first line to `on_header`, and the others to `restore`. `ours` is the first line that is expected.
+    pub fn read<S: Settings, R: DeserializeOwned>(
         &self,
-        header: &Header<S>,
+        input: impl Read,
+        ours: &[u8],
+        mut on_header: impl FnMut(S) -> Result<(), Error>,
         mut restore: impl FnMut(R) -> Result<(), String>,
     ) -> Result<Contents, Error> {
         let mut contents = Contents { has_header: false, cut_at: None, ends_with_newline: true };
-        let mut reader = BufReader::new(&self.file);
+        let mut reader = BufReader::new(input);
         let (mut offset, mut unfinished) = (0, None);
         for number in 1.. {
             let mut bytes = Vec::new();
             let read = reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes);
-            if read.map_err(|cause| Error::Read { path: self.path.clone(), cause })? == 0 {
+            if read.map_err(|cause| Error::Read { path: self.0.to_owned(), cause })? == 0 {
                 break;
             }
             let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_end().to_vec();
@@ -149,8 +163,7 @@ impl ResultFile {
                     Err(error) => (Err(self.bad_json(&line, &error)), error.is_eof() && line.text.starts_with(b"{")),
                 }
             } else {
-                let ours = serde_json::to_vec(header).unwrap_or_default();
-                (self.check_header(&line, header.settings), ours.starts_with(&line.text))
+                (self.header(&line).and_then(&mut on_header), ours.starts_with(&line.text))
             };
             match outcome {
                 Ok(()) => contents.has_header = true,
@@ -161,7 +174,7 @@ impl ResultFile {
         Ok(contents)
     }
 
-    fn check_header<S: Settings>(&self, line: &Line, wanted: &S) -> Result<(), Error> {
+    fn header<S: Settings>(&self, line: &Line) -> Result<S, Error> {
         let format =
             serde_json::from_slice::<Format>(&line.text).ok().filter(|format| format.format.starts_with("bitply-"));
         let refusal = match format {
@@ -170,10 +183,7 @@ impl ResultFile {
                 format!("this is a {format:?} file and not a {:?} one, so it is left as it is", S::FORMAT)
             }
             Some(Format { version: VERSION, .. }) => {
-                let found: S = serde_json::from_slice(&line.text).map_err(|error| self.bad_json(line, &error))?;
-                let difference = found.difference_from(wanted);
-                return difference
-                    .map_or(Ok(()), |difference| Err(Error::OtherSettings { path: self.path.clone(), difference }));
+                return serde_json::from_slice(&line.text).map_err(|error| self.bad_json(line, &error));
             }
             Some(Format { version, .. }) => {
                 format!("the format's version is {version}, but this bitply reads {VERSION}")
@@ -190,12 +200,12 @@ impl ResultFile {
     }
 
     fn damaged(&self, line: &Line, column: usize, cause: String) -> Error {
-        Error::Damaged { path: self.path.clone(), line: line.number, column, cause }
+        Error::Damaged { path: self.0.to_owned(), line: line.number, column, cause }
     }
 }
 
 /// What reading found out about the state of a file.
-struct Contents {
+pub(crate) struct Contents {
     has_header: bool,
     /// Where an unfinished last line starts.
     cut_at: Option<u64>,

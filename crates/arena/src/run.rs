@@ -99,6 +99,11 @@ impl<O> Results<O> {
         Ok(Self { run: run.clone(), outcomes: (0..run.games as usize * run.players.len()).map(|_| None).collect() })
     }
 
+    pub(crate) fn extend_to(&mut self, games: u64) {
+        self.run.games = self.run.games.max(games);
+        self.outcomes.resize_with(self.run.games as usize * self.run.players.len(), || None);
+    }
+
     /// `None` for a game that is not in the run.
     pub(crate) fn place(&mut self, player: usize, game: u64) -> Option<&mut Option<O>> {
         let players = self.players().len();

@@ -21,6 +21,13 @@ impl PlayerSpec {
         &self.name
     }
 
+    /// The same player with a key set. Its text stays as it was written.
+    #[must_use]
+    pub fn with(mut self, key: &str, value: &str) -> Self {
+        self.values.insert(key.to_owned(), value.to_owned());
+        self
+    }
+
     /// The error for a name that is none of `known`.
     pub fn unknown_name(&self, known: &[&str]) -> PlayerError {
         self.error(format!("unknown player {:?}; the known ones are {}", self.name, known.join(", ")))

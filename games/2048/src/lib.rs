@@ -23,6 +23,7 @@ mod bytes;
 mod format;
 mod game;
 mod heuristic;
+mod motion;
 mod moves;
 #[cfg(feature = "arena")]
 pub mod ntuple;

@@ -84,11 +84,21 @@ pub struct Picture {
 impl Picture {
     /// Adds a puzzle at the bottom.
     pub fn add(&mut self, puzzle: &Puzzle, solution: Option<&Solution>) {
+        self.add_attempt(puzzle, solution.map_or(&[], Solution::paths));
+    }
+
+    /// The same with paths that need not solve it, in the order of its colours.
+    pub fn add_attempt(&mut self, puzzle: &Puzzle, paths: &[Vec<Cell>]) {
         _ = writeln!(self.body, r#"<g transform="translate({} {})">"#, UNIT / 2, self.height + UNIT / 2);
-        _ = self.add_board(puzzle).and_then(|()| self.add_colours(puzzle, solution));
+        _ = self.add_board(puzzle).and_then(|()| self.add_colours(puzzle, paths));
         self.body += "</g>\n";
         self.width = self.width.max((puzzle.width() + 1) * UNIT);
         self.height += (puzzle.height() + 1) * UNIT;
+    }
+
+    /// The colours of the paths, as `#rrggbb`. After the last they repeat.
+    pub fn palette() -> impl Iterator<Item = String> {
+        (0..PALETTE.len()).map(rgb)
     }
 
     fn add_board(&mut self, puzzle: &Puzzle) -> std::fmt::Result {
@@ -113,9 +123,9 @@ impl Picture {
         writeln!(out, r#""/>"#)
     }
 
-    fn add_colours(&mut self, puzzle: &Puzzle, solution: Option<&Solution>) -> std::fmt::Result {
+    fn add_colours(&mut self, puzzle: &Puzzle, paths: &[Vec<Cell>]) -> std::fmt::Result {
         let (out, centre) = (&mut self.body, |cell: Cell| (cell.x * UNIT + UNIT / 2, cell.y * UNIT + UNIT / 2));
-        for (colour, path) in solution.map_or(&[][..], Solution::paths).iter().enumerate() {
+        for (colour, path) in paths.iter().enumerate() {
             let points =
                 Vec::from_iter(corners(path).into_iter().map(centre).map(|(x, y)| format!("{x},{y}"))).join(" ");
             writeln!(out, r#"<polyline points="{points}" fill="none" stroke="{}" stroke-width="10"/>"#, rgb(colour))?;

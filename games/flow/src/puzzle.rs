@@ -205,6 +205,16 @@ impl Puzzle {
         })
     }
 
+    /// Whether a path can go from one cell straight to the other, as far as walls and tiles decide.
+    pub fn can_step(&self, from: Cell, to: Cell) -> bool {
+        let barred = if from.y == to.y { Tile::Vertical } else { Tile::Horizontal };
+        let is_passable = |cell: Cell| ![Tile::Blocker, barred].contains(&self.tile(cell));
+        is_passable(from)
+            && is_passable(to)
+            && from.x.abs_diff(to.x) + from.y.abs_diff(to.y) == 1
+            && !self.has_wall(from, to)
+    }
+
     /// The pairs of neighbours with a wall between them.
     pub fn walls(&self) -> impl Iterator<Item = [Cell; 2]> + '_ {
         let pairs = |cell: Cell| [[cell, Cell::new(cell.x + 1, cell.y)], [cell, Cell::new(cell.x, cell.y + 1)]];
@@ -225,6 +235,24 @@ impl Puzzle {
             _ => Square { colour: None, ..*square },
         };
         Self { squares: self.cells().zip(&self.squares).map(square).collect(), colours: vec![colour.clone()], ..*self }
+    }
+
+    /// What is left to solve when the colours that have a path keep it.
+    pub(crate) fn without(&self, paths: &[Option<&[Cell]>]) -> Self {
+        let mut rest = Self { colours: Vec::new(), ..self.clone() };
+        let mut keep = |(colour, path): (&Colour, &Option<&[Cell]>)| {
+            rest.colours.extend(path.is_none().then(|| colour.clone()));
+            path.is_none().then(|| rest.colours.len() as u16 - 1)
+        };
+        let numbers = Vec::from_iter(self.colours.iter().zip(paths).map(&mut keep));
+        for square in &mut rest.squares {
+            square.colour = square.colour.and_then(|colour| numbers[usize::from(colour)]);
+        }
+        for cell in paths.iter().flatten().copied().flatten() {
+            let square = &mut rest.squares[cell.y * self.width + cell.x];
+            (square.tile, square.colour) = (Tile::Blocker, None);
+        }
+        rest
     }
 
     pub(crate) fn squares(&self) -> &[Square] {

@@ -109,7 +109,7 @@ impl MatchGame for Contest {
         rng: &mut Rng,
         watcher: &dyn Watcher,
     ) -> Option<Point> {
-        player.think(position, 1, Some(clock), rng, watcher).map(|advice| advice.best)
+        player.think(position, 1, Some(clock), rng, watcher, &mut |_| ()).map(|advice| advice.best)
     }
 
     fn greet(&self, link: &mut Link, clock: Clock) -> Result<(), Fault> {

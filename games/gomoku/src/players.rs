@@ -8,7 +8,7 @@ use bitply_arena::matches::Clock;
 use bitply_arena::{Keys, PlayerError, PlayerSpec, Watcher};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
-use bitply_search::{AlphaBetaConfig, Budget, Leaf, Limits, Mcts, MctsConfig, NoEvaluator, PuctConfig};
+use bitply_search::{AlphaBetaConfig, Analysis, Budget, Leaf, Limits, Mcts, MctsConfig, NoEvaluator, PuctConfig};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 use std::io::{self, Read, Write};
@@ -66,6 +66,18 @@ pub struct Advice {
     pub evaluations: u64,
     /// The last depth that alpha-beta finished, or the longest line in the tree of MCTS.
     pub depth: u32,
+}
+
+impl Advice {
+    fn of(analysis: &Analysis<Point>) -> Self {
+        let lines = analysis.lines.iter().map(|root| Line {
+            moves: root.line.clone(),
+            value: root.score.expectation(),
+            plies_to_end: root.score.plies_to_end(),
+        });
+        let &Analysis { best, nodes, depth, .. } = analysis;
+        Self { best, lines: lines.collect(), nodes, evaluations: 0, depth }
+    }
 }
 
 /// A move, and what comes of it.
@@ -192,8 +204,20 @@ impl Player {
         rng: &mut Rng,
         watcher: &dyn Watcher,
     ) -> Result<Option<Advice>, PlayerError> {
+        self.advise_showing(position, lines, rng, watcher, |_| ())
+    }
+
+    /// The same, and `alphabeta` and `puct` show their advice as it improves. Its `evaluations` are 0 until the end.
+    pub fn advise_showing(
+        &mut self,
+        position: &Position,
+        lines: usize,
+        rng: &mut Rng,
+        watcher: &dyn Watcher,
+        mut show: impl FnMut(Advice),
+    ) -> Result<Option<Advice>, PlayerError> {
         self.prepare(position.size(), position.rule())?;
-        Ok(self.think(position, lines, None, rng, watcher))
+        Ok(self.think(position, lines, None, rng, watcher, &mut |analysis| show(Advice::of(analysis))))
     }
 
     pub(crate) fn limits<'a>(&self, clock: Option<Clock>) -> Limits<'a> {
@@ -217,6 +241,7 @@ impl Player {
         clock: Option<Clock>,
         rng: &mut Rng,
         watcher: &dyn Watcher,
+        show: &mut dyn FnMut(&Analysis<Point>),
     ) -> Option<Advice> {
         let (should_stop, mut limits) = (|| watcher.should_stop(), self.limits(clock));
         let lone = |point, value| Line { moves: vec![point], value, plies_to_end: None };
@@ -224,14 +249,8 @@ impl Player {
             Kind::Engine(engine) => {
                 limits.lines = lines;
                 limits.should_stop = Some(&should_stop);
-                let analysis = engine.think(position, &limits, &mut |_| ())?;
-                let lines = analysis.lines.iter().map(|root| Line {
-                    moves: root.line.clone(),
-                    value: root.score.expectation(),
-                    plies_to_end: root.score.plies_to_end(),
-                });
-                let (best, lines, nodes, depth) = (analysis.best, lines.collect(), analysis.nodes, analysis.depth);
-                Some(Advice { best, lines, nodes, evaluations: engine.network_runs(), depth })
+                let advice = Advice::of(&engine.think(position, &limits, show)?);
+                Some(Advice { evaluations: engine.network_runs(), ..advice })
             }
             Kind::Mcts(search) => {
                 let (budget, time) =

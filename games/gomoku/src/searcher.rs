@@ -77,9 +77,9 @@ impl Searcher for NetworkEngine {
         &mut self,
         position: &Position,
         limits: &Limits,
-        _: &mut dyn FnMut(&Analysis<Point>),
+        on_depth: &mut dyn FnMut(&Analysis<Point>),
     ) -> Option<Analysis<'_, Point>> {
-        self.search(position, limits).expect("it was made ready for this game")
+        self.search_showing(position, limits, on_depth).expect("it was made ready for this game")
     }
 
     #[cfg(feature = "arena")]

@@ -36,8 +36,8 @@ pub(crate) fn level(isa: Isa) -> Level {
     isa.level().unwrap_or(Level::fallback())
 }
 
-struct Masks {
-    free: u64,
+pub(crate) struct Masks {
+    pub free: u64,
     /// The tiles that can be left to the north, east, south and west.
     open: [u64; 4],
 }
@@ -54,7 +54,7 @@ impl Masks {
     }
 
     #[inline(always)]
-    fn by_loop(window: &Window) -> Self {
+    pub fn by_loop(window: &Window) -> Self {
         let (mut occupied, mut open) = (0, [0; 4]);
         for tile in 0..49 {
             occupied |= u64::from(window.occupied[tile]) << tile;
@@ -86,7 +86,7 @@ impl Masks {
     }
 
     #[inline(always)]
-    fn neighbours(&self, tiles: u64) -> u64 {
+    pub fn neighbours(&self, tiles: u64) -> u64 {
         let [north, east, south, west] = self.open;
         (tiles & north) >> 7 | (tiles & east) << 1 | (tiles & south) << 7 | (tiles & west) >> 1
     }
@@ -120,7 +120,7 @@ impl Masks {
 
     /// The tile of a first move, or no tile if the move is impossible.
     #[inline(always)]
-    fn first_step(&self, side: usize) -> u64 {
+    pub fn first_step(&self, side: usize) -> u64 {
         self.neighbours(1 << HEAD) & self.free & neighbour(HEAD, side).map_or(0, |tile| 1 << tile)
     }
 

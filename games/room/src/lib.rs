@@ -22,6 +22,7 @@ mod bench;
 mod export;
 mod format;
 mod ladder;
+mod passes;
 pub mod reference;
 #[cfg(feature = "arena")]
 mod toolkit;
@@ -29,6 +30,7 @@ mod v1;
 mod window;
 
 pub use ladder::{Counter, RUNGS};
+pub use passes::{Floods, floods};
 pub use v1::rooms_v1;
 pub use window::{Rooms, SIDE_NAMES, Window, WindowError};
 #[cfg(feature = "arena")]

@@ -2,13 +2,13 @@
 
 use crate::{Contest, Piece, Player};
 use bitply_arena::{Error, Watcher};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// A game is stopped once it has had the pieces for about this many times the goal.
 const GOALS_AT_MOST: u64 = 4;
 
 /// Which of the games' lines must reach the goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Measure {

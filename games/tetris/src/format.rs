@@ -31,6 +31,20 @@ impl FromStr for Program {
     }
 }
 
+/// One picture, with no header.
+impl FromStr for Pattern {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let mut rows = Vec::new();
+        for row in lines(text, COMMENT) {
+            check_row(row, &rows)?;
+            rows.push(row);
+        }
+        if rows.is_empty() { Err(ParseError::new(1, 1, "the pattern is empty")) } else { read_pattern(&rows) }
+    }
+}
+
 /// Checks a first line such as `bitply tetris 1`.
 pub(crate) fn check_header(line: Option<Span>, name: &str, version: &str) -> Result<(), ParseError> {
     let missing = format!("the first line must be '{name} {version}'");

@@ -24,6 +24,7 @@ mod agreement;
 mod bench;
 #[cfg(feature = "arena")]
 mod challenge;
+mod document;
 mod explain;
 mod features;
 mod field;
@@ -42,9 +43,11 @@ pub mod reference;
 #[cfg(feature = "arena")]
 mod runs;
 mod sequence;
+mod spectacle;
 mod trace;
 
 pub use bitply_core::text::ParseError;
+pub use document::{Document, Entry};
 pub use explain::{Explanation, Miss, explain};
 pub use features::Weights;
 pub use field::{Field, HEIGHT, Landing, WIDTH};
@@ -53,6 +56,7 @@ pub use piece::{Piece, Placement, Shape};
 pub use player::{Game, HEIGHTS, Player, Turn};
 pub use program::{MAX_PATTERNS, Pattern, Program};
 pub use sequence::{Deal, SequenceReader};
+pub use spectacle::Spot;
 pub use trace::{Difference, Event, TraceReader, TraceWriter, first_difference};
 #[cfg(feature = "arena")]
 pub use {

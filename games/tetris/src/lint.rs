@@ -21,6 +21,17 @@ pub enum Defect {
     Beaten(Vec<usize>),
 }
 
+/// What follows the pattern's name in a sentence. The names of the patterns that beat it are left to follow.
+impl std::fmt::Display for Defect {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Covered => "can never match: it has a # above an o",
+            Self::ImpossibleRow => "can never match: it needs a full row, or an empty one under full cells",
+            Self::Beaten(_) => "can never win: wherever it matches, so does",
+        })
+    }
+}
+
 /// The patterns with no effect, by their numbers, in order.
 pub fn lint(program: &Program, isa: Isa) -> Vec<(usize, Defect)> {
     let mut defects = Vec::from_iter(Piece::ALL.into_iter().flat_map(|piece| lint_piece(isa, program, piece)));

@@ -77,6 +77,11 @@ pub struct Program {
 }
 
 impl Program {
+    /// `None` for more than [`MAX_PATTERNS`].
+    pub fn new(patterns: Vec<Pattern>) -> Option<Self> {
+        (patterns.len() <= MAX_PATTERNS).then_some(Self { patterns })
+    }
+
     /// One of the programs that come with bitply: `starter`, `small` or `best`.
     pub fn shipped(name: &str) -> Option<Self> {
         Self::shipped_text(name).map(|text| text.parse().expect("the shipped programs are valid"))

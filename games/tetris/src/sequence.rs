@@ -26,7 +26,13 @@ impl Deal {
 
     /// Deals the next pieces.
     pub fn fill(&mut self, pieces: &mut [Piece]) {
-        pieces.fill_with(|| self.kinds[self.rng.below(self.kinds.len() as u32) as usize]);
+        pieces.fill_with(|| self.next_piece());
+    }
+
+    /// Deals one.
+    #[inline]
+    pub fn next_piece(&mut self) -> Piece {
+        self.kinds[self.rng.below(self.kinds.len() as u32) as usize]
     }
 }
 

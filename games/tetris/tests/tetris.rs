@@ -1,8 +1,8 @@
 //! Tetris, through its public interface.
 
+use bitply_core::Cell;
 use bitply_core::simd::Isa;
-use bitply_core::{Cell, Rng};
-use bitply_tetris::{Defect, Field, Game, Piece, Player, Program, SequenceReader, Turn, explain, lint};
+use bitply_tetris::{Defect, Document, Field, Pattern, Piece, Player, Program, SequenceReader, Turn, explain, lint};
 
 /// Rows are separated by `/`, and patterns by spaces.
 fn program(patterns: &str) -> Program {
@@ -14,10 +14,7 @@ fn field(rows: &str) -> Field {
 }
 
 fn turn(patterns: &str, before: Field, piece: Piece) -> (Turn, Field) {
-    let mut game = Game::new(Rng::new(0));
-    game.field = before;
-    Player::program(&program(patterns), Isa::best()).play(&mut game, &[piece], &mut []);
-    (game.turn.unwrap(), game.field)
+    Player::program(&program(patterns), Isa::best()).turn(&before, piece)
 }
 
 #[test]
@@ -212,5 +209,35 @@ mod runs {
         let program: Program = learned.program.to_string().parse().unwrap();
         let ratio = mean(&program, 300) / learned.estimated_lines;
         assert!(program.patterns().len() <= 40 && (0.5..2.0).contains(&ratio), "{ratio}");
+    }
+}
+
+#[test]
+fn a_document_gives_back_its_text_and_keeps_every_comment() {
+    for text in ["starter", "small"].map(|name| Program::shipped_text(name).unwrap()) {
+        assert_eq!(text.replace('\n', " \r\n").parse::<Document>().unwrap().to_string(), text);
+    }
+    let odd = "\u{feff}; top\nbitply tetris 1\noo?\n;inside\noo?\n; below\n\n; heading\n\noooo\n\n; end";
+    let tidy = "bitply tetris 1\n\n; top\n\n;inside\n; below\noo?\noo?\n\n; heading\n\noooo\n\n; end\n";
+    let mut document: Document = odd.parse().unwrap();
+    assert_eq!(document.to_string(), tidy);
+    (document.entries[0].picture, document.entries[1].comment) = ("ooo".to_owned(), "oo\noo".to_owned());
+    assert!(document.to_string().contains("; unfinished:\n; ooo\n"));
+    assert_eq!(document.to_string().parse::<Program>().unwrap().fingerprint(), program("oooo").fingerprint());
+}
+
+#[test]
+fn a_pattern_made_for_a_spot_matches_and_is_lit_where_it_does() {
+    let (player, mut field) = (Player::program(&Program::shipped("starter").unwrap(), Isa::best()), Field::EMPTY);
+    for piece in Piece::ALL.into_iter().cycle().take(200) {
+        for pattern in piece.placements().filter_map(|placement| Pattern::around(&field, placement)) {
+            assert_eq!(pattern.to_string().parse::<Pattern>().unwrap().to_string(), pattern.to_string());
+            let (turn, _) =
+                Player::program(&Program::new(vec![pattern.clone()]).unwrap(), Isa::SCALAR).turn(&field, piece);
+            let lit = pattern.signs_on(&field).into_iter().filter(|sign| sign.1 == 'o').map(|sign| sign.0);
+            assert!(turn.pattern == Some(0) && lit.eq(field.resting_spots(turn.placement)), "{pattern}\n{field}");
+        }
+        let (turn, after) = player.turn(&field, piece);
+        field = if turn.is_last { Field::EMPTY } else { after };
     }
 }

@@ -12,6 +12,8 @@ mod options;
 mod output;
 mod progress;
 mod room;
+mod serve;
+mod terminal;
 mod tetris;
 
 use clap::{Parser, Subcommand};
@@ -48,6 +50,8 @@ enum Command {
     /// Play a match between two players or engines, and tell which is stronger
     #[command(subcommand)]
     Match(matches::Game),
+    /// Serve a page for each game to a browser on this computer
+    Serve(serve::Args),
     /// Time every rung of every ladder on one thread, and check that they agree
     Bench(bench::Args),
     /// Check that a compiled function is still vector code. Exits 1 if it is not
@@ -73,6 +77,7 @@ fn main() -> ExitCode {
         Command::Tetris(verb) => verb.run(&options),
         Command::Gomoku(verb) => verb.run(&options),
         Command::Match(game) => game.run(&options),
+        Command::Serve(args) => args.run(&options),
         Command::Bench(args) => bench::run(&args, &options),
         Command::Guard(args) => guard::run(&args, &options),
     };

@@ -51,11 +51,11 @@ pub struct Match {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Terms {
+pub(crate) struct Terms {
     #[serde(flatten)]
-    lineup: Lineup,
-    conditions: String,
-    clocks: String,
+    pub lineup: Lineup,
+    pub conditions: String,
+    pub clocks: String,
 }
 
 impl Settings for Terms {

@@ -37,7 +37,7 @@ pub struct Score {
 }
 
 impl Score {
-    pub(super) fn new(wanted: u64, sprt: Option<Sprt>) -> Self {
+    pub(crate) fn new(wanted: u64, sprt: Option<Sprt>) -> Self {
         Self { games: BTreeMap::new(), wanted, sprt, tested: Pentanomial::default(), verdict: None }
     }
 
@@ -46,7 +46,7 @@ impl Score {
     }
 
     /// Takes in a game, or says why it cannot be right. A longer match's later games are passed over.
-    pub(super) fn add(&mut self, played: Played) -> Result<(), String> {
+    pub(crate) fn add(&mut self, played: Played) -> Result<(), String> {
         if played.winner.is_some_and(|side| side > 1) {
             return Err("the winner must be 0, 1 or null".to_owned());
         } else if self.games.get(&played.game).is_some_and(|earlier| *earlier != played) {

@@ -12,6 +12,9 @@ use std::time::Instant;
 use tree::Tree;
 use worker::{Shared, Task, Worker};
 
+/// The fewest simulations between two showings.
+const SHORTEST_STRETCH: u64 = 256;
+
 /// The settings of a [`Puct`]. Start from the default and change fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -87,8 +90,28 @@ impl<D: Duel> Puct<D> {
     /// Simulates until a limit is reached or the result is proven. Nodes count simulations, and the depth is that of
     /// the longest line. However tight the limits, it yields a move. `None` if the board offers none.
     pub fn search(&mut self, position: &D::Position, limits: &Limits) -> Option<Analysis<'_, D::Move>> {
+        self.search_pausing(position, limits, u64::MAX, |_| ())
+    }
+
+    /// The same search, which shows what it has found each time that its simulations have grown by a quarter.
+    pub fn search_showing(
+        &mut self,
+        position: &D::Position,
+        limits: &Limits,
+        show: impl FnMut(&Analysis<D::Move>),
+    ) -> Option<Analysis<'_, D::Move>> {
+        self.search_pausing(position, limits, SHORTEST_STRETCH, show)
+    }
+
+    fn search_pausing(
+        &mut self,
+        position: &D::Position,
+        limits: &Limits,
+        pause_at: u64,
+        mut show: impl FnMut(&Analysis<D::Move>),
+    ) -> Option<Analysis<'_, D::Move>> {
         let (started, exploration) = (Instant::now(), self.config.exploration as f32);
-        let task = Task { shared: &self.shared, limits, started, exploration };
+        let mut task = Task { shared: &self.shared, limits, started, exploration, pause_at };
         self.workers.iter_mut().for_each(|worker| worker.board.reset(position));
         let (leader, followers) = self.workers.split_first_mut()?;
         let mut shared = task.lock();
@@ -101,6 +124,10 @@ impl<D: Duel> Puct<D> {
             leader.plant(&mut shared);
         }
         while !task.is_over(&shared) {
+            if shared.simulations >= task.pause_at {
+                task.pause_at = shared.simulations + SHORTEST_STRETCH.max(shared.simulations / 4);
+                self.lines.analysis(&shared, limits.lines).inspect(&mut show);
+            }
             if std::mem::take(&mut shared.is_full) {
                 shared.tree.thin_out();
             }
@@ -117,8 +144,6 @@ impl<D: Duel> Puct<D> {
             std::iter::once(&mut *leader).chain(&mut *followers).for_each(|worker| worker.run(task));
             shared = task.lock();
         }
-        let lines = self.lines.of(&shared.tree, limits.lines);
-        let best = lines.first()?;
-        Some(Analysis { best: best.mv, score: best.score, lines, nodes: shared.simulations, depth: shared.depth })
+        self.lines.analysis(&shared, limits.lines)
     }
 }

@@ -1,8 +1,9 @@
 //! From the tree to the best moves and their lines.
 
 use super::tree::{Node, Tree, one_ply_before};
+use super::worker::Shared;
 use crate::config::reserve;
-use crate::{ConfigError, RootMove, Score};
+use crate::{Analysis, ConfigError, RootMove, Score};
 use std::cmp::Reverse;
 
 const LONGEST_LINE: usize = 128;
@@ -41,7 +42,13 @@ impl<M: Copy> Lines<M> {
     }
 
     /// Up to so many of the root's moves, of which only the first may be untried.
-    pub fn of(&mut self, tree: &Tree<M>, count: usize) -> &[RootMove<M>] {
+    pub fn analysis(&mut self, shared: &Shared<M>, count: usize) -> Option<Analysis<'_, M>> {
+        let lines = self.of(&shared.tree, count);
+        let best = lines.first()?;
+        Some(Analysis { best: best.mv, score: best.score, lines, nodes: shared.simulations, depth: shared.depth })
+    }
+
+    fn of(&mut self, tree: &Tree<M>, count: usize) -> &[RootMove<M>] {
         let root = &tree.nodes[0];
         self.spare.extend(self.best.drain(..).map(|root| root.line));
         self.order.clear();

@@ -21,6 +21,8 @@ pub(super) struct Task<'a, M> {
     pub limits: &'a Limits<'a>,
     pub started: Instant,
     pub exploration: f32,
+    /// The simulations at which the threads hand back the tree, for a look at it.
+    pub pause_at: u64,
 }
 
 impl<'a, M> Task<'a, M> {
@@ -105,7 +107,7 @@ impl<D: Duel> Worker<D> {
     pub fn run(&mut self, task: Task<D::Move>) {
         loop {
             let mut shared = task.lock();
-            if shared.is_full || task.is_over(&shared) {
+            if shared.is_full || shared.simulations >= task.pause_at || task.is_over(&shared) {
                 return;
             }
             shared.simulations += 1;

@@ -170,3 +170,15 @@ fn bad_boards_name_the_place_and_the_cause() {
         assert!(error.starts_with(message), "{error}");
     }
 }
+
+#[test]
+fn the_tiles_journeys_add_up_to_the_references_slide() {
+    let rng = &mut Rng::new(9);
+    for board in (0..2_000).map(|_| random_board(rng)) {
+        for mv in Move::ALL {
+            let mut gathered = Grid::default();
+            board.journeys(mv).iter().for_each(|[from, to]| gathered.0[to.y][to.x] += board.tiles()[from.y][from.x]);
+            assert_eq!(gathered, Grid(board.tiles()).slide(mv).0, "{board} {mv}");
+        }
+    }
+}

@@ -3,6 +3,7 @@
 mod checking;
 mod counts;
 mod formats;
+mod hints;
 mod large;
 mod published;
 

@@ -102,8 +102,17 @@ impl NetworkEngine {
         position: &Position,
         limits: &Limits,
     ) -> Result<Option<Analysis<'_, Point>>, WeightsError> {
+        self.search_showing(position, limits, |_| ())
+    }
+
+    pub(crate) fn search_showing(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        show: impl FnMut(&Analysis<Point>),
+    ) -> Result<Option<Analysis<'_, Point>>, WeightsError> {
         self.prepare(position.size(), position.rule())?;
         self.evaluations = self.all_evaluations();
-        Ok(position.outcome().is_none().then(|| self.search.search(position, limits)).flatten())
+        Ok(position.outcome().is_none().then(|| self.search.search_showing(position, limits, show)).flatten())
     }
 }

@@ -1,7 +1,7 @@
 //! A convolutional network, as Gomoku uses it.
 
 use crate::weights::read_file;
-use crate::{Colour, Position, Rule, WeightsError};
+use crate::{Colour, Point, Position, Rule, WeightsError};
 use bitply_core::simd::Isa;
 use bitply_nn::{Floats, Incremental, Output};
 use std::path::Path;
@@ -71,6 +71,19 @@ impl Network {
     /// It makes its buffers anew, so it is for a look at a position and not for a search.
     pub fn evaluate(&self, position: &Position, isa: Isa) -> Result<Output, WeightsError> {
         self.check(position.rule())?;
+        self.evaluate_under_any_rule(position, isa)
+    }
+
+    /// Each allowed move's probability, under any rule. They add up to 1, unless the game is over.
+    pub fn policy(&self, position: &Position, isa: Isa) -> Result<Vec<(Point, f32)>, WeightsError> {
+        let (logits, width) = (self.evaluate_under_any_rule(position, isa)?.policy, position.size().width());
+        let logit = |point: Point| logits[point.y() * width + point.x()];
+        let most = position.moves().map(logit).fold(f32::MIN, f32::max);
+        let total: f32 = position.moves().map(|point| (logit(point) - most).exp()).sum();
+        Ok(position.moves().map(|point| (point, (logit(point) - most).exp() / total)).collect())
+    }
+
+    fn evaluate_under_any_rule(&self, position: &Position, isa: Isa) -> Result<Output, WeightsError> {
         let (size, input) = (position.size(), Vec::from_iter(planes(position)));
         let mut evaluator = Incremental::new(self.weights.clone(), size.width(), size.height(), 0, isa)?;
         Ok(evaluator.evaluate(&input, position.to_move() as usize, 0, []).clone())

@@ -96,3 +96,14 @@ fn learning_repeats_exactly_and_lowers_the_losses() {
     let (_, losses) = learn(320, 2, Isa::best());
     assert!(losses[losses.len() - 1] < losses[1] - 0.1, "{losses:?}");
 }
+
+#[test]
+fn the_engines_show_their_advice_as_it_improves() {
+    let position = Position::from_pos("e5f6", Size::new(9, 9).unwrap(), Rule::Freestyle).unwrap();
+    for name in ["alphabeta:nodes=5000,memory=1", "puct:sims=600,memory=20"] {
+        let (mut nodes, rng) = (Vec::new(), &mut Rng::new(0));
+        let last = player(name).advise_showing(&position, 2, rng, &(), |advice| nodes.push(advice.nodes));
+        nodes.push(last.unwrap().unwrap().nodes);
+        assert!(nodes.len() >= 3 && nodes.is_sorted() && nodes[0] < nodes[1], "{name}: {nodes:?}");
+    }
+}

@@ -90,3 +90,14 @@ fn no_damage_to_a_window_panics() {
     }
     assert!((5_000..10_000).contains(&refused));
 }
+
+#[test]
+fn the_last_passes_of_the_floods_are_the_references_counts() {
+    for window in common::windows(2_000) {
+        let rooms = bitply_room::floods(&window).map(|floods| {
+            let sizes = floods.regions.iter().map(|passes| passes.last().unwrap().count_ones() as i32);
+            sizes.max().unwrap_or(-i32::from(floods.step == 0))
+        });
+        assert_eq!(rooms, reference::rooms(&window), "{window}");
+    }
+}

@@ -54,6 +54,8 @@ pub struct Learner {
     pub from: Program,
     /// Chooses the pieces. The result also depends on the clock.
     pub seed: u64,
+    /// The most bytes for samples. It never takes more than about 1 GB.
+    pub memory: usize,
     /// The threads to use.
     pub threads: usize,
     /// The instruction set.
@@ -76,7 +78,8 @@ impl Learner {
 
     /// From no patterns, on one thread.
     pub fn new(time: Duration) -> Self {
-        Self { time, patterns: Self::MOST_PATTERNS, from: Program::default(), seed: 0, threads: 1, isa: Isa::best() }
+        let (patterns, from) = (Self::MOST_PATTERNS, Program::default());
+        Self { time, patterns, from, seed: 0, memory: usize::MAX, threads: 1, isa: Isa::best() }
     }
 
     /// Learns until the time is up or `should_stop` says so. `on_better` gets each program that is the best so far.
@@ -167,7 +170,7 @@ impl<'a> State<'a> {
 
     fn resize(&mut self, factor: f64) {
         let wanted = (self.batches.len() as f64 * factor.min(2.0)).round() as usize;
-        self.batches.resize_with(wanted.clamp(2, MOST_BATCHES), Batch::new);
+        self.batches.resize_with(wanted.min(self.learner.memory / Batch::BYTES).clamp(2, MOST_BATCHES), Batch::new);
     }
 
     fn sample(&mut self, matcher: &Matcher) -> Result<Census, Error> {

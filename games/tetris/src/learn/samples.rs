@@ -43,6 +43,9 @@ pub(super) struct Batch {
 }
 
 impl Batch {
+    pub(super) const BYTES: usize =
+        BATCH * (size_of::<Field>() + WIDTH + SHAPES * WIDTH) + (Literal::COUNT + FORMS) * WIDTH * size_of::<Bits>();
+
     pub(super) fn new() -> Self {
         Self {
             fields: vec![Field::EMPTY; BATCH],

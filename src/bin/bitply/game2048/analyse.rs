@@ -58,12 +58,20 @@ pub fn best(args: &BestArgs, options: &Options) -> anyhow::Result<Status> {
     Ok(if advice.is_some() { Status::Done } else { Status::No })
 }
 
-fn describe(board: Board, advice: &Advice) -> String {
-    let rows = Move::ALL.map(|mv| match advice.values[mv as usize] {
+/// A row for each move.
+pub fn values(board: Board, advice: &Advice) -> [Vec<String>; 4] {
+    Move::ALL.map(|mv| match advice.values[mv as usize] {
         Some(value) => row![mv, grouped(value, 1)],
         None if board.legal_moves().contains(mv) => row![mv, "not valued"],
         None => row![mv, "illegal"],
-    });
+    })
+}
+
+fn describe(board: Board, advice: &Advice) -> String {
     let Advice { best, depth, nodes, .. } = *advice;
-    format!("best move: {best}\n\n{}\n\ndepth {depth}, {} nodes", table(&rows), grouped(nodes as f64, 0))
+    format!(
+        "best move: {best}\n\n{}\n\ndepth {depth}, {} nodes",
+        table(&values(board, advice)),
+        grouped(nodes as f64, 0)
+    )
 }

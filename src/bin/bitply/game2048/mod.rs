@@ -2,6 +2,7 @@
 
 mod analyse;
 mod curve;
+mod play;
 mod playouts;
 mod run;
 mod solve;
@@ -36,6 +37,9 @@ pub enum Verb {
     /// Play the same seeded games with each player, and compare them
     #[command(after_help = PLAYER_HELP)]
     Run(run::Args),
+    /// Play in the terminal, or watch a player
+    #[command(after_help = PLAYER_HELP)]
+    Play(play::Args),
     /// Play uniformly random games on the vector kernels
     Playouts(playouts::Args),
     /// Slide a board once, with no new tile. Exits 1 if nothing moves
@@ -53,6 +57,7 @@ impl Verb {
     pub fn run(self, options: &Options) -> anyhow::Result<Status> {
         match self {
             Self::Run(args) => run::run(args, options),
+            Self::Play(args) => play::run(&args, options),
             Self::Playouts(args) => playouts::run(&args, options),
             Self::Move(args) => analyse::slide(&args, options),
             Self::Best(args) => analyse::best(&args, options),

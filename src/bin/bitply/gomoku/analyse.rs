@@ -38,12 +38,12 @@ pub struct SolveArgs {
     fours: bool,
 }
 
-fn line_text(line: &Line) -> String {
+pub fn line_text(line: &Line, most_moves: usize) -> String {
     let value = match line.plies_to_end {
         Some(plies) => format!("{} in {plies}", if line.value > 0.5 { "wins" } else { "loses" }),
         None => format!("{:.3}", line.value),
     };
-    format!("{:4} {value:>11}  {}", line.moves[0], names(&line.moves).join(" "))
+    format!("{:4} {value:>11}  {}", line.moves[0], names(&line.moves[..line.moves.len().min(most_moves)]).join(" "))
 }
 
 fn over(position: &Position, outcome: Outcome, options: &Options) -> anyhow::Result<Status> {
@@ -76,8 +76,10 @@ impl AnalyseArgs {
             (object["to_move"], object["lines"]) = (json!(own.name()), json!(advice.lines));
             print(object)?;
         } else {
-            let (lines, nodes) =
-                (Vec::from_iter(advice.lines.iter().map(line_text)).join("\n"), grouped(advice.nodes as f64, 0));
+            let (lines, nodes) = (
+                Vec::from_iter(advice.lines.iter().map(|line| line_text(line, usize::MAX))).join("\n"),
+                grouped(advice.nodes as f64, 0),
+            );
             print(format!("{position}\n\nmove       value  line\n{lines}\n"))?;
             print(format!(
                 "The best move for {own} is {}: depth {}, {nodes} nodes, {seconds:.2} s.",

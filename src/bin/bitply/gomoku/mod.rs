@@ -2,6 +2,7 @@
 
 mod analyse;
 mod learn;
+mod play;
 mod position;
 mod selfplay;
 
@@ -16,6 +17,8 @@ use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
+    /// Play in the terminal, or watch two players
+    Play(play::Args),
     /// Show the best moves, their values and their lines. Exits 1 if the game is over
     #[command(alias = "analyse")]
     Analyze(analyse::AnalyseArgs),
@@ -88,6 +91,7 @@ fn names(points: &[Point]) -> Vec<String> {
 impl Verb {
     pub fn run(self, options: &Options) -> anyhow::Result<Status> {
         match self {
+            Self::Play(args) => args.run(options),
             Self::Analyze(args) => args.run(options),
             Self::Solve(args) => args.run(options),
             Self::Forbidden(args) => analyse::forbidden(&args, options),

@@ -17,13 +17,12 @@ fn named(program: &Program, number: usize) -> String {
 pub fn check(path: &Path, options: &Options) -> anyhow::Result<Status> {
     let (program, mut warnings) = (read_program(path)?, Vec::new());
     for (number, defect) in lint(&program, options.simd) {
-        let (kind, cause) = match defect {
+        let (kind, cause) = match &defect {
             Defect::Beaten(winners) => {
-                let winners = Vec::from_iter(winners.into_iter().map(|winner| named(&program, winner))).join(" or ");
-                ("never_wins", format!("can never win: wherever it matches, so does {winners}"))
+                let winners = Vec::from_iter(winners.iter().map(|&winner| named(&program, winner))).join(" or ");
+                ("never_wins", format!("{defect} {winners}"))
             }
-            Defect::Covered => ("never_matches", "can never match: it has a # above an o".to_owned()),
-            _ => ("never_matches", "can never match: it needs a full row, or an empty one under full cells".to_owned()),
+            _ => ("never_matches", defect.to_string()),
         };
         let line = program.patterns()[number].line();
         if !options.json {

@@ -6,6 +6,7 @@ mod inspect;
 mod learn;
 mod run;
 mod standings;
+mod watch;
 
 use crate::options::{self, Options};
 use crate::output::{print, to_stdout};
@@ -13,17 +14,20 @@ use crate::progress::{self, Progress};
 use crate::{Status, input};
 use anyhow::{Context, ensure};
 use bitply::arena::{Watcher, write_atomically};
-use bitply::tetris::{Deal, Piece, Program};
+use bitply::tetris::{Deal, HEIGHTS, Piece, Player, Program, Weights};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// Room for the most patterns, each of the largest size and with a comment.
 const MOST_PROGRAM_BYTES: u64 = 30_000_000;
+const LITERATURE: [&str; 2] = ["dellacherie", "bcts"];
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
     /// Play programs, or the literature's players, on the same pieces
     Run(run::Args),
+    /// Watch a program play in the terminal, with the matching pattern lit
+    Watch(watch::Args),
     /// Write a sequence file from the seed
     Sequence {
         /// How many pieces
@@ -67,6 +71,7 @@ impl Verb {
     pub fn run(self, options: &Options) -> anyhow::Result<Status> {
         match self {
             Self::Run(args) => args.run(options),
+            Self::Watch(args) => args.run(options),
             Self::Sequence { pieces, out } => sequence(pieces, out.as_deref(), options),
             Self::Diff { a, b } => diff::run([&a, &b], options),
             Self::Check { program } => inspect::check(&program, options),
@@ -97,6 +102,12 @@ pub fn read_program(path: &Path) -> anyhow::Result<Program> {
         path.display()
     );
     input::read_text_up_to(path, MOST_PROGRAM_BYTES)?.parse().with_context(|| input::name(path))
+}
+
+/// The player of the literature with this name.
+fn by_weights(name: &str, height: usize, options: &Options) -> anyhow::Result<Player> {
+    Player::weights(if name == "bcts" { Weights::Bcts } else { Weights::Dellacherie }, height, options.simd)
+        .with_context(|| format!("the height must be from {} to {}", HEIGHTS.start(), HEIGHTS.end()))
 }
 
 fn sequence(count: u64, out: Option<&Path>, options: &Options) -> anyhow::Result<Status> {

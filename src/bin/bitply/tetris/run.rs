@@ -1,15 +1,14 @@
 //! `tetris run`.
 
-use super::read_program;
 use super::standings::{Standing, report};
+use super::{LITERATURE, by_weights, read_program};
 use crate::options::{self, Options};
 use crate::progress::{self, Progress};
 use crate::{Status, input};
 use anyhow::{Context, ensure};
 use bitply::arena::{Watcher, write_atomically};
 use bitply::tetris::{
-    Contest, Deal, HEIGHT, HEIGHTS, MAX_PIECES, Piece, Player, Program, SequenceReader, Session, Tally, TraceWriter,
-    Weights,
+    Contest, Deal, HEIGHT, MAX_PIECES, Piece, Player, Program, SequenceReader, Session, Tally, TraceWriter,
 };
 use std::path::PathBuf;
 
@@ -21,7 +20,7 @@ pub struct Args {
     #[arg(value_name = "PROGRAM", required_unless_present = "players")]
     programs: Vec<PathBuf>,
     /// The literature's players, in place of programs or beside them
-    #[arg(long = "player", short, value_name = "PLAYER", num_args = 1.., value_parser = ["dellacherie", "bcts"])]
+    #[arg(long = "player", short, value_name = "PLAYER", num_args = 1.., value_parser = LITERATURE)]
     players: Vec<String>,
     /// Their field's height, from 4 to 24
     #[arg(long, value_name = "N", default_value_t = HEIGHT)]
@@ -111,15 +110,7 @@ impl Args {
         let by_program = programs.iter().map(|program| Player::program(program, options.simd));
         let by_program =
             by_program.map(|player| Ok(if self.ties == "random" { player.with_random_ties() } else { player }));
-        let by_weights = self.players.iter().map(|name| {
-            Player::weights(
-                if name == "bcts" { Weights::Bcts } else { Weights::Dellacherie },
-                self.height,
-                options.simd,
-            )
-            .with_context(|| format!("the height must be from {} to {}", HEIGHTS.start(), HEIGHTS.end()))
-        });
-        by_program.chain(by_weights).collect()
+        by_program.chain(self.players.iter().map(|name| by_weights(name, self.height, options))).collect()
     }
 
     /// Plays one game after another on this thread.

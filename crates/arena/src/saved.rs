@@ -1,0 +1,79 @@
+//! Result files that are only looked at, and not resumed.
+
+use crate::matches::{Score, Terms};
+use crate::result_file::{Lineup, Reader, Settings};
+use crate::{Error, Record, Results, Run};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use std::path::Path;
+
+/// Every game up to the last has a place in memory, whether or not the file has it.
+const MOST_PLACES: u64 = 2_000_000;
+
+/// The result file of a run or a match. A last line that was cut off is left out.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Saved<'a> {
+    /// The game's name.
+    pub game: String,
+    /// The seed.
+    pub seed: u64,
+    /// The players, as they were written.
+    pub players: Vec<String>,
+    /// A match's conditions and clocks, in words. `None` for a run.
+    pub terms: Option<String>,
+    name: &'a Path,
+    bytes: &'a [u8],
+}
+
+impl<'a> Saved<'a> {
+    /// Reads the first line. Errors call the file by this name.
+    pub fn new(name: &'a Path, bytes: &'a [u8]) -> Result<Self, Error> {
+        let is_match = serde_json::Deserializer::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
+            .into_iter::<serde_json::Value>()
+            .next()
+            .is_some_and(|first| first.is_ok_and(|first| first["format"] == Terms::FORMAT));
+        let (Lineup { game, seed, players }, terms) = if is_match {
+            let Terms { lineup, conditions, clocks } = settings(name, bytes)?;
+            (lineup, Some(format!("{conditions}; {clocks}")))
+        } else {
+            (settings(name, bytes)?, None)
+        };
+        Ok(Self { game, seed, players, terms, name, bytes })
+    }
+
+    /// The games of a run, up to 2,000,000 for all players together. `O` is its game's outcome, or a part of it.
+    pub fn results<O: DeserializeOwned + PartialEq>(&self) -> Result<Results<O>, Error> {
+        let players = self.players.iter().map(|player| player.parse()).collect::<Result<Vec<_>, _>>()?;
+        let (most, mut results) = (MOST_PLACES / players.len().max(1) as u64, Results::empty(&Run::new(players, 1))?);
+        Reader(self.name).read(
+            self.bytes,
+            b"",
+            |_: Lineup| Ok(()),
+            |record: Record<O>| {
+                if record.game >= most {
+                    return Err(format!("only the first {most} games of each player can be shown"));
+                }
+                results.extend_to(record.game + 1);
+                record.restore(&mut results, |_, _, _| ())
+            },
+        )?;
+        Ok(results)
+    }
+
+    /// The games of a match.
+    pub fn score(&self) -> Result<Score, Error> {
+        let mut score = Score::new(u64::MAX, None);
+        Reader(self.name).read(self.bytes, b"", |_: Terms| Ok(()), |played| score.add(played))?;
+        Ok(score)
+    }
+}
+
+fn settings<S: Settings>(name: &Path, bytes: &[u8]) -> Result<S, Error> {
+    let mut found = None;
+    let keep = |settings| {
+        found = Some(settings);
+        Ok(())
+    };
+    Reader(name).read(bytes, b"", keep, |_: IgnoredAny| Ok(()))?;
+    found.ok_or_else(|| Error::Damaged { path: name.to_owned(), line: 1, column: 1, cause: "it is empty".to_owned() })
+}

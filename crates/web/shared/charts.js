@@ -1,0 +1,57 @@
+// Charts, in HTML so that their text stays readable at any width. Each mark has its number beside it or in its title.
+
+import { compact, counted, html, number } from "./dom.js";
+
+/** @typedef {{label: string, share: number, text: string, isBest?: boolean, isWrong?: boolean}} Bar `share` is from 0 to 1. */
+
+/** @type {(rows: Bar[]) => HTMLElement} */
+export function bars(rows) {
+  const row = (/** @type {Bar} */ { label, share, text, isBest, isWrong }) =>
+    html(
+      "div",
+      { role: "listitem", class: isWrong ? "wrong" : isBest && "best" },
+      html("span", {}, label),
+      html("i", { vars: { share } }),
+      html("span", {}, text),
+    );
+  return html("div", { class: "bars", role: "list" }, rows.map(row));
+}
+
+/** Counts in bins of one width, from 0. @type {(bins: number[], width: number, unit: string) => HTMLElement} */
+export function histogram(bins, width, unit) {
+  const most = Math.max(...bins, 1);
+  const titles = bins.map(
+    (count, bin) => `${number(bin * width)} to ${number((bin + 1) * width)}: ${counted(count, "game")}`,
+  );
+  const columns = bins.map((count, bin) => html("i", { title: titles[bin], vars: { share: count / most } }));
+  const ticks = [0, 1, 2, 3].map((third) => html("span", {}, compact((third * bins.length * width) / 3)));
+  const label = `Games by ${unit}. ${titles.filter((_, bin) => bins[bin]).join("; ")}`;
+  return html(
+    "div",
+    { class: "histogram", role: "img", "aria-label": label },
+    html("small", {}, `Games by ${unit}; the tallest bar has ${number(most)}`),
+    html("div", { class: "columns" }, columns),
+    html("div", { class: "ticks" }, ticks),
+  );
+}
+
+/** An estimate on an axis around 0. An end that is `null` is unbounded. @type {(value: number, ends: (number | null)[]) => HTMLElement} */
+export function interval(value, ends) {
+  const reach = 50 * Math.ceil(Math.max(1, ...[value, ...ends].map((end) => Math.abs(end ?? 0) * 1.1)) / 50);
+  const at = (/** @type {number} */ point) => (point + reach) / (2 * reach);
+  const vars = { low: at(ends[0] ?? -reach), high: at(ends[1] ?? reach), at: at(value) };
+  return html(
+    "div",
+    { class: "interval", "aria-hidden": "true" },
+    html("div", { class: "axis", vars }, html("i"), html("b")),
+    html(
+      "div",
+      { class: "ticks" },
+      [-reach, 0, reach].map((tick) => html("span", {}, number(tick))),
+    ),
+  );
+}
+
+/** Large figures, each over its name. @type {(figures: Record<string, string>) => HTMLElement[]} */
+export const figures = (figures) =>
+  Object.entries(figures).map(([name, value]) => html("div", {}, html("b", {}, value), html("span", {}, name)));

@@ -1,0 +1,2 @@
+import "./bench.js";
+import "./results.js";

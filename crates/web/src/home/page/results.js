@@ -1,0 +1,93 @@
+// A result file, as charts.
+
+import { bars, figures, histogram, interval } from "/shared/charts.js";
+import { $, counted, fill, html, number, percent, table } from "/shared/dom.js";
+import { onOpen } from "/shared/files.js";
+import { store, stored } from "/shared/history.js";
+import { Task } from "/shared/task.js";
+
+const MOST_BYTES = 64_000_000;
+const task = new Task("results-task");
+
+/** @type {(ends: (number | null)[] | null) => string} */
+const span = (ends) => ends?.map((end, side) => (end === null ? ["−∞", "∞"][side] : number(end))).join(" to ") ?? "–";
+
+/** @type {(title: string, shares: [string, number][]) => HTMLElement} */
+function shareChart(title, shares) {
+  const most = Math.max(...shares.map(([, share]) => share));
+  const rows = shares.map(([label, share]) => ({ label, share: share / most, text: percent(share) }));
+  return html("div", {}, html("small", {}, title), bars(rows));
+}
+
+/** @type {(standings: any[]) => HTMLElement[]} */
+function run(standings) {
+  const panel = (/** @type {any} */ { player, measure, games, mean, median, interval, bins, bin_width, charts }) =>
+    html(
+      "div",
+      {},
+      html("h3", {}, player),
+      html(
+        "div",
+        { class: "figures" },
+        figures({
+          [`mean ${measure}`]: number(mean),
+          "95% interval": span(interval),
+          median: number(median),
+          games: number(games),
+        }),
+      ),
+      histogram(bins, bin_width, measure),
+      charts.map((/** @type {any} */ { title, shares }) => shareChart(title, shares)),
+    );
+  const differences = standings.flatMap(({ player, differences }) =>
+    differences.map((/** @type {any} */ { against, mean, interval }) => [
+      `${player} − ${against}`,
+      number(mean),
+      span(interval),
+    ]),
+  );
+  return [
+    html("div", { class: "panels" }, standings.length ? standings.map(panel) : "No game is finished yet."),
+    differences.length > 0 && table(["Difference on the same games", "mean", "95% interval"], differences),
+  ];
+}
+
+/** @type {(players: string[], score: any) => HTMLElement[]} */
+function duel([a, b], { wins, draws, losses, faults, score, elo, elo_interval, pentanomial }) {
+  const tally = { wins: number(wins), draws: number(draws), losses: number(losses), faults: number(faults) };
+  const heading = [html("h3", {}, `${a} against ${b}`), html("div", { class: "figures" }, figures(tally))];
+  if (elo === null) return [...heading, html("p", {}, "Elo needs both games of an opening.")];
+  const pairs = pentanomial.reduce((/** @type {number} */ sum, /** @type {number} */ count) => sum + count);
+  const lead = {
+    Elo: `${elo > 0 ? "+" : ""}${number(elo, 0)}`,
+    "95% interval": span(elo_interval),
+    score: percent(score),
+  };
+  const shares = pentanomial.map((/** @type {number} */ count, /** @type {number} */ halves) => [
+    `${halves / 2} of 2`,
+    count / pairs,
+  ]);
+  const left = html("div", {}, html("div", { class: "figures" }, figures(lead)), interval(elo, elo_interval));
+  return [
+    ...heading,
+    html("div", { class: "panels" }, left, shareChart(`Points in ${counted(pairs, "opening")}`, shares)),
+  ];
+}
+
+/** @param {any} results */
+function show({ name, game, seed, terms, players, standings, match }) {
+  const about = html("p", { class: "status" }, [name, game, `seed ${seed}`, terms].filter(Boolean).join(" · "));
+  fill($("results"), about, standings ? run(standings) : duel(players, match));
+}
+
+onOpen(
+  "open",
+  async (file) => {
+    const results = { name: file.name, ...(await task.ask("Reading", "results", file)) };
+    store("results", () => results);
+    show(results);
+    $("results").scrollIntoView({ block: "nearest" });
+  },
+  MOST_BYTES,
+);
+if (stored("results")) show(stored("results"));

@@ -1,0 +1,78 @@
+//! What the person who starts the server decides, and which players a request may therefore have.
+
+use crate::limits::{Lane, MEGABYTE, SEARCH_BYTES};
+use bitply_arena::{Keys, PlayerError, PlayerSpec};
+use bitply_core::simd::Isa;
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+/// A simulation is not interrupted, so its playouts must be few.
+const MOST_PLAYOUTS_A_SIMULATION: u32 = 1024;
+
+/// The settings of a [`Server`](crate::Server).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The port on 127.0.0.1. With 0 the system picks a free one.
+    pub port: u16,
+    /// The instruction set.
+    pub isa: Isa,
+    /// The most threads of one request.
+    pub threads: usize,
+    /// For a player's name, the file that it plays by.
+    pub weights: BTreeMap<String, String>,
+    /// The program `bitply`. Benchmarks run in a process of their own, which can be ended at any time.
+    pub program: Option<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { port: 0, isa: Isa::best(), threads: 1, weights: BTreeMap::new(), program: None }
+    }
+}
+
+pub struct Host {
+    pub settings: Settings,
+    kept: Mutex<BTreeMap<String, Box<dyn Any + Send>>>,
+}
+
+impl Host {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, kept: Mutex::default() }
+    }
+
+    /// A request's player, within the limits and with the weights that are on offer.
+    pub fn player(&self, text: &str) -> Result<PlayerSpec, PlayerError> {
+        let spec: PlayerSpec = text.parse()?;
+        let (name, mut keys) = (spec.name(), Keys::new(&spec));
+        if name == "engine" {
+            return Err(spec.error("the server starts no outside programs; use `bitply match`"));
+        } else if keys.text("weights").is_some() {
+            return Err(
+                spec.error(format!("a request cannot name a file; start the server with --weights {name}=FILE"))
+            );
+        }
+        let playouts = if name == "mcts" { MOST_PLAYOUTS_A_SIMULATION.into() } else { f64::INFINITY };
+        for (key, most) in [
+            ("ms", Lane::Search.time().as_millis() as f64),
+            ("memory", (SEARCH_BYTES / MEGABYTE) as f64),
+            ("threads", self.settings.threads as f64),
+            ("playouts", playouts),
+        ] {
+            if keys.text(key).and_then(|value| value.parse::<f64>().ok()).is_some_and(|value| value > most) {
+                return Err(spec.error(format!("the server's limit for {key} is {most}")));
+            }
+        }
+        Ok(match self.settings.weights.get(name) {
+            Some(path) => spec.with("weights", path),
+            None => spec,
+        })
+    }
+
+    /// Keeps a player alive in place of the last of its name, so that weights which players share stay loaded.
+    pub fn keep(&self, name: &str, player: impl Any + Send) {
+        self.kept.lock().expect("another thread panicked").insert(name.to_owned(), Box::new(player));
+    }
+}

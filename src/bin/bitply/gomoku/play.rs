@@ -1,0 +1,253 @@
+//! `gomoku play`.
+
+use super::analyse::line_text;
+use super::{BoardArgs, names};
+use crate::options::Options;
+use crate::terminal::{self, Screen, Thinker, arrow, ink};
+use crate::{Status, input};
+use anyhow::Context;
+use bitply::arena::{PlayerError, write_atomically};
+use bitply::core::Rng;
+use bitply::gomoku::{Advice, Colour, Player, Point, Position, Record, Rule};
+use ratatui::crossterm::event::KeyCode;
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span, Text};
+use std::path::PathBuf;
+
+const PERSON: &str = "person";
+const ENGINE: &str = "alphabeta:ms=1000";
+const LINES: usize = 3;
+const MOVES_SHOWN: usize = 5;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Moves to start from, in pos notation
+    #[arg(value_name = "POSITION", default_value = "", hide_default_value = true)]
+    moves: String,
+    #[command(flatten)]
+    board: BoardArgs,
+    /// Who has Black: person, or a player [default: person, unless White is]
+    #[arg(long, value_name = "PLAYER")]
+    black: Option<String>,
+    /// Who has White
+    #[arg(long, value_name = "PLAYER", default_value = ENGINE)]
+    white: String,
+    /// Write the game as a .psq file at the end
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+enum Thought {
+    SoFar(Advice),
+    Final(Result<Option<Advice>, PlayerError>),
+}
+
+struct Game {
+    /// Before each move, and now.
+    positions: Vec<Position>,
+    moves: Vec<Point>,
+    names: [String; 2],
+    cursor: Point,
+    /// A person's side is advised by the usual engine.
+    thinker: Thinker<Position, Thought>,
+    is_thinking: bool,
+    is_paused: bool,
+    advice: Option<(Colour, Advice)>,
+    remark: String,
+}
+
+impl Args {
+    pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
+        let (size, rule) = self.board.size_and_rule(Rule::default());
+        Position::from_pos(&self.moves, size, rule).context("the position")?;
+        let black = self.black.as_deref().unwrap_or(if self.white == PERSON { ENGINE } else { PERSON });
+        let (names, mut players) = ([black, &self.white].map(str::to_owned), Vec::new());
+        for name in &names {
+            let spec = if name == PERSON { ENGINE } else { name }.parse()?;
+            self.out.iter().try_for_each(|out| input::check_output(out, &input::weights_of(&spec)))?;
+            let mut player = Player::new(&spec, options.simd)?;
+            player.prepare(size, rule)?;
+            players.push(player);
+        }
+        let mut rng = Rng::new(options.seed);
+        let thinker = Thinker::new(move |position: Position, watcher, answer| {
+            let show = |advice| answer(Thought::SoFar(advice));
+            answer(Thought::Final(
+                players[position.to_move() as usize].advise_showing(&position, LINES, &mut rng, watcher, show),
+            ));
+        });
+        let mut game = Game {
+            positions: vec![Position::new(size, rule)],
+            moves: Vec::new(),
+            names,
+            cursor: size.centre(),
+            thinker,
+            is_thinking: false,
+            is_paused: false,
+            advice: None,
+            remark: String::new(),
+        };
+        Point::list(&self.moves)?.into_iter().for_each(|point| game.play(point));
+        let outcome = terminal::run(&mut game, options);
+        if let Some(out) = self.out.as_ref().filter(|_| !game.moves.is_empty()) {
+            let mut record = Record::new(size);
+            record.result = game.now().outcome().map(|outcome| outcome.winner());
+            (record.moves, record.names) = (game.moves.iter().map(|&point| (point, 0)).collect(), Some(game.names));
+            write_atomically(out, |out| write!(out, "{record}"))?;
+        }
+        outcome
+    }
+}
+
+impl Game {
+    fn now(&self) -> &Position {
+        &self.positions[self.moves.len()]
+    }
+
+    fn is_persons_turn(&self) -> bool {
+        self.names[self.now().to_move() as usize] == PERSON
+    }
+
+    /// Goes back to after so many moves, and drops all thoughts of the position that is left.
+    fn keep(&mut self, moves: usize) {
+        self.moves.truncate(moves);
+        self.positions.truncate(moves + 1);
+        self.thinker.cancel();
+        self.is_thinking = false;
+    }
+
+    fn play(&mut self, point: Point) {
+        match self.now().play(point) {
+            Ok(position) => {
+                self.keep(self.moves.len());
+                self.positions.push(position);
+                self.moves.push(point);
+            }
+            Err(cause) => self.remark = cause.to_string(),
+        }
+    }
+
+    fn undo(&mut self) {
+        let has_person = self.names.iter().any(|name| name == PERSON);
+        self.keep(self.moves.len().saturating_sub(1));
+        if has_person && !self.is_persons_turn() {
+            self.keep(self.moves.len().saturating_sub(1));
+        }
+        (self.is_paused, self.advice) = (!has_person, None);
+    }
+
+    fn think(&mut self) {
+        self.is_thinking = true;
+        self.thinker.ask(*self.now());
+    }
+
+    fn glyph(&self, point: Point) -> Span<'_> {
+        let glyph = match self.now().at(point) {
+            Some(Colour::Black) => Span::styled("x", ink(33, None).bold()),
+            Some(Colour::White) => Span::styled("o", ink(208, None).bold()),
+            None if self.now().foul(point).is_some() => Span::styled("#", ink(160, None)),
+            None => "·".dim(),
+        };
+        if self.moves.last() == Some(&point) { glyph.patch_style(Style::new().reversed()) } else { glyph }
+    }
+}
+
+impl Screen for Game {
+    const KEYS: &[(&str, &str)] = &[
+        ("arrows", "choose a point"),
+        ("enter", "play it"),
+        ("?", "hint"),
+        ("u", "undo"),
+        ("space", "pause the players"),
+        ("n", "new game"),
+    ];
+
+    fn board(&self) -> Text<'_> {
+        let size = self.now().size();
+        let letters = (b'a'..).take(size.width()).map(|letter| format!(" {}", char::from(letter)));
+        let mut lines = vec![Line::raw(format!("  {}", String::from_iter(letters))).dim()];
+        for y in 0..size.height() {
+            let mut line = Line::from(format!("{:2}", y + 1).dim());
+            for x in 0..=size.width() {
+                let bracket =
+                    x.checked_sub(self.cursor.x()).filter(|_| y == self.cursor.y()).and_then(|gap| "[]".get(gap..=gap));
+                line.push_span(bracket.unwrap_or(" "));
+                line.extend(size.point(x, y).map(|point| self.glyph(point)));
+            }
+            lines.push(line);
+        }
+        lines.into()
+    }
+
+    fn panel(&self) -> Vec<Line<'_>> {
+        let (now, [black, white]) = (self.now(), &self.names);
+        let state = match now.outcome() {
+            Some(outcome) => format!("The game is over: {outcome}."),
+            None if self.is_thinking => format!("Thinking for {}.", now.to_move()),
+            None if self.is_persons_turn() => format!("Your move, {}: {}", now.to_move(), self.cursor),
+            None => "Paused.".to_owned(),
+        };
+        let mut lines = vec![format!("{}, move {}", now.rule(), self.moves.len() + 1).bold().into()];
+        lines.extend(
+            [format!("x black: {black}"), format!("o white: {white}"), state, self.remark.clone()].map(Line::from),
+        );
+        if let Some((colour, advice)) = &self.advice {
+            lines.push(format!("Lines of {colour}, depth {}", advice.depth).into());
+            lines.extend(advice.lines.iter().map(|line| line_text(line, MOVES_SHOWN).into()));
+        }
+        lines
+    }
+
+    fn press(&mut self, key: KeyCode) {
+        self.remark.clear();
+        let is_open = self.is_persons_turn() && self.now().outcome().is_none();
+        match key {
+            KeyCode::Enter if is_open => {
+                match self.now().foul(self.cursor).filter(|_| self.now().to_move() == Colour::Black) {
+                    Some(foul) => self.remark = format!("{} is forbidden: {foul}", self.cursor),
+                    None => self.play(self.cursor),
+                }
+            }
+            KeyCode::Char('?') if is_open => self.think(),
+            KeyCode::Char('u') => self.undo(),
+            KeyCode::Char(' ') => {
+                self.keep(self.moves.len());
+                self.is_paused ^= true;
+            }
+            KeyCode::Char('n') => {
+                self.keep(0);
+                self.advice = None;
+            }
+            _ => {
+                let (dx, dy) = arrow(key).unwrap_or_default();
+                let (x, y) = (self.cursor.x().wrapping_add_signed(dx), self.cursor.y().wrapping_add_signed(dy));
+                self.cursor = self.now().size().point(x, y).unwrap_or(self.cursor);
+            }
+        }
+    }
+
+    fn advance(&mut self) -> anyhow::Result<bool> {
+        if !self.is_thinking {
+            let is_due = !self.is_paused && !self.is_persons_turn() && self.now().outcome().is_none();
+            return Ok(is_due.then(|| self.think()).is_some());
+        }
+        let (advice, is_final) = match self.thinker.answer() {
+            None => return Ok(false),
+            Some(Thought::SoFar(advice)) => (advice, false),
+            Some(Thought::Final(advice)) => (advice?.context("the player has no move")?, true),
+        };
+        let best = advice.best;
+        (self.advice, self.is_thinking) = (Some((self.now().to_move(), advice)), !is_final);
+        match is_final {
+            true if self.is_persons_turn() => self.cursor = best,
+            true => self.play(best),
+            false => {}
+        }
+        Ok(true)
+    }
+
+    fn parting_words(&self) -> String {
+        let outcome = self.now().outcome().map_or(String::new(), |outcome| format!("\n{outcome}"));
+        format!("moves: {}{outcome}", names(&self.moves).concat())
+    }
+}

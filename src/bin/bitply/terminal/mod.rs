@@ -1,0 +1,138 @@
+//! Programs that take the whole terminal, and give it back however they end.
+
+mod pace;
+mod thinker;
+
+pub use pace::Pace;
+pub use thinker::Thinker;
+
+use crate::Status;
+use crate::options::Options;
+use crate::output::{has_colour, print};
+use anyhow::ensure;
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+use ratatui::layout::{Constraint, Layout};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Text};
+use ratatui::widgets::{Paragraph, Wrap};
+use ratatui::{DefaultTerminal, Frame};
+use signal_hook::consts::TERM_SIGNALS;
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+const FRAME_TIME: Duration = Duration::from_millis(25);
+const LEAST_PANEL_WIDTH: u16 = 24;
+
+/// A board, with a panel of words beside it.
+pub trait Screen {
+    /// Each key and what it does.
+    const KEYS: &[(&str, &str)];
+
+    fn board(&self) -> Text<'_>;
+    fn panel(&self) -> Vec<Line<'_>>;
+    fn press(&mut self, key: KeyCode);
+    /// Does what is due without a key, and says whether there was anything.
+    fn advance(&mut self) -> anyhow::Result<bool>;
+    /// What stays in the terminal afterwards.
+    fn parting_words(&self) -> String;
+}
+
+/// One of the terminal's 256 colours, unless colours are turned off.
+pub fn ink(foreground: u8, background: Option<u8>) -> Style {
+    let style = Style::new().fg(Color::Indexed(foreground));
+    if has_colour() {
+        background.map_or(style, |background| style.bg(Color::Indexed(background)))
+    } else {
+        Style::new()
+    }
+}
+
+/// A step by the arrow keys or by vi's.
+pub fn arrow(key: KeyCode) -> Option<(isize, isize)> {
+    match key {
+        KeyCode::Left | KeyCode::Char('h') => Some((-1, 0)),
+        KeyCode::Right | KeyCode::Char('l') => Some((1, 0)),
+        KeyCode::Up | KeyCode::Char('k') => Some((0, -1)),
+        KeyCode::Down | KeyCode::Char('j') => Some((0, 1)),
+        _ => None,
+    }
+}
+
+pub fn run(screen: &mut impl Screen, options: &Options) -> anyhow::Result<Status> {
+    ensure!(!options.json, "this command draws in the terminal, and has no JSON");
+    ensure!(io::stdout().is_terminal(), "this command needs a terminal, but its output goes elsewhere");
+    let is_signalled = Arc::new(AtomicBool::new(false));
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, is_signalled.clone())?;
+    for &signal in TERM_SIGNALS {
+        signal_hook::flag::register(signal, is_signalled.clone())?;
+    }
+    // This also has a panic restore the terminal.
+    let outcome = ratatui::try_init().map_err(Into::into).and_then(|mut terminal| {
+        let outcome = interact(screen, &mut terminal, &is_signalled);
+        _ = terminal.show_cursor();
+        // Dropping it would panic if the terminal has gone.
+        std::mem::forget(terminal);
+        outcome
+    });
+    let restored = ratatui::try_restore();
+    print(screen.parting_words())?;
+    outcome.and_then(|status| Ok(restored.map(|()| status)?))
+}
+
+fn interact(
+    screen: &mut impl Screen,
+    terminal: &mut DefaultTerminal,
+    is_signalled: &AtomicBool,
+) -> anyhow::Result<Status> {
+    // On a thread of its own, because reading from a terminal that has gone may never return.
+    let (sender, events) = mpsc::channel();
+    std::thread::spawn(move || while sender.send(event::read()).is_ok() {});
+    let mut is_stale = true;
+    while !is_signalled.load(Relaxed) {
+        let started = Instant::now();
+        while started.elapsed() < FRAME_TIME && screen.advance()? {
+            is_stale = true;
+        }
+        if std::mem::take(&mut is_stale) {
+            terminal.draw(|frame| draw(screen, frame))?;
+        }
+        let Ok(event) = events.recv_timeout(FRAME_TIME.saturating_sub(started.elapsed())) else { continue };
+        is_stale = true;
+        if let Event::Key(key) = event?
+            && key.kind != KeyEventKind::Release
+        {
+            match key.code {
+                KeyCode::Char('c') if key.modifiers == KeyModifiers::CONTROL => break,
+                _ if key.modifiers == KeyModifiers::CONTROL => {}
+                KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(Status::Done),
+                KeyCode::Char(letter) => screen.press(KeyCode::Char(letter.to_ascii_lowercase())),
+                code => screen.press(code),
+            }
+        }
+    }
+    Ok(Status::Interrupted)
+}
+
+fn draw<S: Screen>(screen: &S, frame: &mut Frame) {
+    let (board, area) = (screen.board(), frame.area());
+    let (width, height) = (board.width() as u16, board.height() as u16);
+    if area.width < width || area.height < height {
+        let plea = format!("The board needs {width}x{height} characters. Enlarge the terminal, or press q.");
+        return frame.render_widget(Paragraph::new(plea).wrap(Wrap { trim: true }), area);
+    }
+    let [first, second] = if area.width >= width + 2 + LEAST_PANEL_WIDTH {
+        Layout::horizontal([Constraint::Length(width), Constraint::Fill(1)]).spacing(2).areas(area)
+    } else {
+        Layout::vertical([Constraint::Length(height), Constraint::Fill(1)]).areas(area)
+    };
+    let keys = S::KEYS
+        .iter()
+        .chain(&[("q", "quit")])
+        .map(|&(key, effect)| Line::from_iter([format!("{key:8}").bold(), effect.into()]));
+    let panel = Text::from_iter(screen.panel().into_iter().chain([Line::default()]).chain(keys));
+    frame.render_widget(board, first);
+    frame.render_widget(Paragraph::new(panel).wrap(Wrap { trim: false }), second);
+}

@@ -1,0 +1,47 @@
+from playwright.sync_api import expect
+
+RECORD = "Piskvorky 15x15, 11:11, 0\r\n8,8,5\r\n1,1,6\r\n9,8,7\r\n1,3,8\r\na <img src=x>\r\nb\r\n-1\r\n"
+
+
+def test_gomoku(page, click, drag):
+    page.goto("/gomoku")
+    expect(page.locator("#status")).to_contain_text("Black to move")
+    drag("#board", (7, 7))
+    expect(page.locator("#count")).to_have_text("2 of 2")
+    click("Undo")
+    expect(page.locator("#count")).to_have_text("0 of 0")
+    page.fill("#moves", "h8 i9 j8 i8 i7 k9")
+    click("Set")
+    page.check("#heat")
+    page.reload()
+    expect(page.locator("#board .heat").first).to_be_visible()
+
+    page.select_option("#white-choice", "other")
+    page.fill("#white-text", "alphabeta:ms=50000")
+    click("Hint")
+    expect(page.locator("#lines button")).to_have_count(3)
+    click("Cancel")
+    page.select_option("#white-choice", "alphabeta:ms=200")
+    expect(page.locator("#count")).to_have_text("6 of 6")
+    click("Hint")
+    expect(page.locator("#board .candidate")).to_have_count(3)
+
+
+def test_renju_records(page, click, upload, download):
+    page.goto("/gomoku")
+    page.select_option("#white-choice", "person")
+    page.select_option("#rule", "renju")
+    upload("game.psq", RECORD)
+    expect(page.locator("#record")).to_have_text("a <img src=x> against b")
+    click("Step back")
+    expect(page.locator("#board > g > .white")).to_have_count(1)
+    assert download("#save") == RECORD.replace("\r", "")
+
+    page.fill("#moves", "f8 a1 g8 a3 h6 a5 h7 a7")
+    click("Set")
+    expect(page.locator(".forbidden")).to_have_text("double three")
+    page.locator("#board").press("Enter")
+    expect(page.locator("#notice")).to_contain_text("forbidden")
+    page.locator("#board").press("ArrowDown")
+    page.locator("#board").press("Enter")
+    expect(page.locator("#count")).to_have_text("9 of 9")

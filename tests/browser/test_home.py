@@ -1,0 +1,42 @@
+import json
+
+from playwright.sync_api import expect
+
+
+def test_benchmarks_and_a_run(page, click, upload, bitply, tmp_path):
+    page.goto("/")
+    page.select_option("#bench-game", "gomoku")
+    click("Run")
+    click("Cancel")
+    page.select_option("#bench-game", "room")
+    click("Run")
+    expect(page.locator("#ladders .bars").first).to_contain_text("heap queue", timeout=180_000)
+
+    lines = bitply("2048", "run", "--player", "random", "greedy", "--games", "300", "--out", "run.jsonl", "--json")
+    upload("<b>run.jsonl", (tmp_path / "run.jsonl").read_text())
+    expect(page.locator("#results")).to_contain_text("<b>run.jsonl")
+    page.reload()
+    expect(page.locator("#results .histogram")).to_have_count(2)
+    for line in lines.splitlines():
+        expect(page.locator("#results")).to_contain_text(f"{json.loads(line)['mean_score']:,.0f}")
+    expect(page.locator("#results")).to_contain_text("Largest tile")
+
+
+def test_a_match(page, upload, refused, bitply, tmp_path):
+    page.goto("/")
+    upload("notes.txt", "hello")
+    refused("not a bitply result file")
+    sides = ["alphabeta:nodes=200", "alphabeta:nodes=50"]
+    elo = json.loads(bitply("match", "gomoku", *sides, "--games", "20", "--size", "11", "-o", "m", "--json"))["elo"]
+    upload("m", (tmp_path / "m").read_text())
+    expect(page.locator("#results .figures").last).to_contain_text(f"{elo:.0f}")
+    expect(page.locator("#results .interval")).to_be_visible()
+
+
+def test_the_theme_and_the_cards(page):
+    page.goto("/")
+    before = page.get_attribute("html", "data-theme")
+    page.click("#theme")
+    page.locator(".games a").first.click()
+    expect(page).to_have_title("2048 · bitply")
+    assert {before, page.get_attribute("html", "data-theme")} == {"light", "dark"}

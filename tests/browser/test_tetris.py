@@ -1,0 +1,61 @@
+import json
+import re
+
+from playwright.sync_api import expect
+
+PROGRAM = "bitply tetris 1\n\n; mine\n\n; <b>flat</b>\noooo\n####\n\n; hook\noo\no?\no?\n"
+
+
+def test_editing(page, click, drag, upload, download):
+    page.goto("/tetris")
+    expect(page.locator("#figures")).to_contain_text("mean lines")
+    upload("mine.txt", PROGRAM.replace("\n", "\r\n"))
+    expect(page.locator("#comment")).to_have_value("<b>flat</b>")
+    expect(page.locator("#hits")).to_contain_text("I, ")
+    assert download("#save") == PROGRAM
+
+    drag("#canvas", (3, 4))
+    expect(page.locator("#problem")).to_contain_text("there are 3, not 4")
+    click("Undo")
+    click("Copy")
+    expect(page.locator("#problem")).to_contain_text("can never win")
+    page.get_by_role("radio", name="# full").check()
+    drag("#canvas", (2, 4), (2, 5))
+    page.fill("#comment", "by a wall")
+    click("Mirror")
+    click("Earlier")
+    page.reload()
+    expect(page.locator("#hits")).to_have_text(re.compile("I, [1-9]"))
+    assert download("#save") == PROGRAM.replace("; <b>", "; by a wall\noooo#\n#####\n\n; <b>")
+
+
+def test_a_new_pattern_from_a_miss(page, click):
+    page.goto("/tetris")
+    expect(page.locator("#verdict")).to_contain_text("matches")
+    page.select_option("#load", "empty")
+    expect(page.locator("#verdict")).to_contain_text("no pattern matches")
+    click("New pattern from this spot")
+    click("Turn")
+    click("Add pattern")
+    expect(page.locator("#verdict")).to_contain_text("pattern 1 matches")
+    expect(page.locator("#field .full")).to_be_visible()
+    page.locator("#speed").fill("7")
+    click("Play")
+    expect(page.locator("#verdict")).to_contain_text("no pattern matches")
+    expect(page.locator("#play")).to_have_text("Play")
+
+
+def test_tetris(page, click, bitply):
+    page.goto("/tetris")
+    page.fill("#seconds", "1")
+    click("Learn")
+    click("Open in the editor")
+    expect(page.locator("#name")).to_have_text("learned.txt")
+    page.select_option("#load", "small")
+    mean = json.loads(bitply("tetris", "run", "small", "--pieces", "100000", "--json"))["mean_lines"]
+    expect(page.locator("#figures b").first).to_have_text(f"{mean:,.0f}")
+    click("thirty")
+    expect(page.locator("#challenges")).to_contain_text("✓ passed")
+    for pieces in range(1, 16):
+        click("Step")
+        expect(page.locator("#tally")).to_contain_text(f"{pieces} piece")
