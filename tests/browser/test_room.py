@@ -19,5 +19,6 @@ def test_room(page, click, drag):
     page.reload()
     expect(counts).to_have_text(["-1", "11", "-1", "-1"])
     page.get_by_role("radio", name="east").check()
-    expect(page.locator("#status")).to_contain_text("pass 1: 3 tiles")
-    expect(page.locator("#bits b")).to_have_count(11)
+    expect(page.locator("#status")).to_contain_text("pass 4: 11 tiles")
+    page.locator("#pass").fill("1")
+    expect(page.locator("#bits b")).to_have_count(3)

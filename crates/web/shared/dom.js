@@ -50,6 +50,11 @@ export function table(head, rows) {
 export const chosen = (name) =>
   /** @type {HTMLInputElement} */ (document.querySelector(`[name="${name}"]:checked`)).value;
 
+/** Chooses a radio button. @type {(name: string, value: string) => void} */
+export function choose(name, value) {
+  /** @type {HTMLInputElement} */ (document.querySelector(`[name="${name}"][value="${value}"]`)).checked = true;
+}
+
 /** @type {(value: number, decimals?: number) => string} */
 export const number = (value, decimals = Math.abs(value) < 100 ? 1 : 0) =>
   value.toLocaleString("en", { maximumFractionDigits: decimals });
@@ -68,9 +73,7 @@ export const randomSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
 export function complain(message) {
   fill($("notice"), html("p", {}, html("b", { "aria-hidden": "true" }, "!"), html("span", {}, capital(message))));
 }
-for (const kind of ["pointerdown", "keydown"]) {
-  addEventListener(kind, (event) => $("notice").contains(event.target) || fill($("notice")), true);
-}
+for (const kind of ["pointerdown", "keydown", "input"]) addEventListener(kind, () => fill($("notice")), true);
 
 /** For screen readers alone. @type {(message: string) => void} */
 export const speak = (message) => fill($("spoken"), message);

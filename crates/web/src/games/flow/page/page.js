@@ -1,5 +1,5 @@
 import { ask } from "/shared/api.js";
-import { $, capital, chosen, counted, fill, onSubmit, randomSeed, shortcuts } from "/shared/dom.js";
+import { $, capital, choose, chosen, counted, fill, onSubmit, randomSeed, shortcuts } from "/shared/dom.js";
 import { download, onOpen, textOf } from "/shared/files.js";
 import { Grid } from "/shared/grid.js";
 import { History, remember } from "/shared/history.js";
@@ -88,8 +88,8 @@ async function refresh() {
 }
 
 /** @param {string} tool */
-function choose(tool) {
-  $("tools").elements.namedItem("tool").value = tool;
+function takeTool(tool) {
+  choose("tool", tool);
   fill($("advice"), ADVICE[tool]);
 }
 
@@ -111,7 +111,7 @@ async function generate() {
   const [width, height, colours] = ["width", "height", "colours"].map((id) => Number($(id).value) || undefined);
   const input = { width, height, colours, unique: $("unique").checked, seed: randomSeed(), ...rules() };
   begin((await generating.ask("Generating", "generate", input)).puzzle);
-  choose("paths");
+  takeTool("paths");
 }
 
 async function read(number = 1) {
@@ -120,7 +120,7 @@ async function read(number = 1) {
   fill($("total"), `of ${puzzles}`);
   $("which").hidden = puzzles === 1;
   begin(puzzle);
-  choose("paths");
+  takeTool("paths");
 }
 
 /** @param {string} to */
@@ -141,7 +141,7 @@ $("count").onclick = async () => {
 $("blank").onclick = () => {
   if (!$("new").reportValidity()) return;
   begin(blank(Number($("width").value), Number($("height").value)));
-  choose("marks");
+  takeTool("marks");
 };
 $("rows").onclick = async () => {
   const { blockers, horizontal, vertical, colours } = history.now.puzzle;
@@ -153,7 +153,7 @@ $("rows").onclick = async () => {
 $("link").onclick = async () => ($("text").value = await written("puzzlink"));
 $("svg").onclick = async () => download("flow.svg", await written("svg"));
 $("wipe").onclick = () => history.push({ paths: [] });
-$("tools").onchange = () => choose(chosen("tool"));
+$("tools").onchange = () => takeTool(chosen("tool"));
 $("no_touch").onchange = $("allow_empty").onchange = refresh;
 $("number").onchange = () => $("number").reportValidity() && read(Number($("number").value));
 onSubmit("new", generate);
@@ -165,5 +165,5 @@ onOpen("open", async (file) => {
 shortcuts({ h: () => $("hint").click() });
 $("hint").onclick = hint;
 remember("no_touch", "allow_empty", "width", "height", "colours", "unique", "text");
-choose(chosen("tool"));
+takeTool(chosen("tool"));
 history.resume(generate);

@@ -17,7 +17,7 @@ export function start(ladder) {
     task.run("Playing", async (signal) => {
       for (const [done, challenge] of challenges.entries()) {
         if (challenges.length > 1) task.progress = done / challenges.length;
-        const { lines, passed } = await ask(
+        const { lines, capped, passed } = await ask(
           "challenge",
           { patterns: pictures(), challenge: challenge.challenge },
           { signal },
@@ -25,21 +25,19 @@ export function start(ladder) {
         const verdict = html(
           "b",
           { class: passed ? "good" : "bad" },
-          `${number(lines)} ${passed ? "✓ passed" : "✗ failed"}`,
+          `${number(lines)}${capped ? "+" : ""} ${passed ? "✓ passed" : "✗ failed"}`,
         );
         fill(verdicts[ladder.indexOf(challenge)], verdict);
         fill($("passed"), `${$("challenges").querySelectorAll(".good").length} of ${ladder.length} passed`);
       }
     });
 
-  const rows = ladder.map((challenge, place) => [
-    html("button", { onclick: () => attempt([challenge]), title: "Take it" }, challenge.challenge),
+  const rows = ladder.map(({ challenge, measure, goal, pieces, games }, place) => [
+    html("button", { onclick: () => attempt([ladder[place]]), title: "Take it" }, challenge),
+    html("span", {}, `${measure} ${number(goal)} `, html("small", {}, `${pieces}, ${number(games)} games`)),
     verdicts[place],
-    `${challenge.measure} ${number(challenge.goal)}`,
-    challenge.pieces,
-    number(challenge.games),
   ]);
-  fill($("challenges"), table(["Challenge", "Lines", "Goal", "Pieces", "Games"], rows));
+  fill($("challenges"), table(["Challenge", "Goal", "Lines"], rows));
   $("attempt").onclick = () => attempt(ladder);
   on("patterns", () => {
     task.cancel();

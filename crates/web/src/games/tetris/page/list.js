@@ -1,6 +1,6 @@
 // The patterns of one piece, in their order.
 
-import { $, chosen, counted, fill, html, number, svg } from "/shared/dom.js";
+import { $, choose, chosen, counted, fill, html, number, svg } from "/shared/dom.js";
 import { drawn, signsOf } from "./field.js";
 import { entriesOf, history, insert, move, on, pieceOf, placeOf, readings, selected } from "./program.js";
 
@@ -59,7 +59,7 @@ function show() {
 function follow() {
   const piece = selected() && pieceOf(selected());
   if (piece) {
-    $("tabs").elements.namedItem("piece").value = piece;
+    choose("piece", piece);
     first = PAGE * Math.floor(entriesOf(piece).indexOf(selected()) / PAGE);
   }
   show();
