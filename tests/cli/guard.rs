@@ -1,4 +1,4 @@
-use crate::{bitply, finish, has, start};
+use crate::{bitply, finish, has_tools, start};
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -26,7 +26,7 @@ fn the_scalar_2048_kernel_is_refused() {
 
 #[test]
 fn the_same_c_passes_when_vectorised_and_fails_when_not() {
-    if !(has("cc") && has("clang") && has("wasm-ld")) {
+    if !(has_tools(&["cc"]) && has_tools(&["clang"]) && has_tools(&["wasm-ld"])) {
         return;
     }
     let folder = tempfile::tempdir().unwrap();
@@ -69,7 +69,7 @@ fn the_same_c_passes_when_vectorised_and_fails_when_not() {
 
 #[test]
 fn unlikely_blocks_that_were_moved_away_are_read_too() {
-    if !has("cc") {
+    if !has_tools(&["cc"]) {
         return;
     }
     let source = "

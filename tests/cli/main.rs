@@ -14,6 +14,7 @@ mod room;
 mod terminal;
 mod tetris;
 
+use bitply_testing::has_tools;
 use serde_json::Value;
 use std::io::Write;
 use std::path::Path;
@@ -41,17 +42,6 @@ fn objects(arguments: &str, expected_code: i32) -> Vec<Value> {
     let (code, stdout, stderr) = bitply(&format!("{arguments} --json"));
     assert_eq!((code, stderr.as_str()), (expected_code, ""));
     stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
-
-/// Whether a tool is there. If not, the test is skipped, unless `BITPLY_REQUIRE_TOOLS` is set.
-fn has(tool: &str) -> bool {
-    let is_there = Command::new(tool).arg("--version").env("UNSWBC_NO_UPDATE", "1").output().is_ok();
-    if !is_there {
-        assert!(std::env::var_os("BITPLY_REQUIRE_TOOLS").is_none(), "{tool} is missing");
-        // Past the test harness, which would hide it.
-        _ = writeln!(std::io::stderr(), "skipped: {tool} is not installed");
-    }
-    is_there
 }
 
 fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {

@@ -1,4 +1,4 @@
-use crate::{bitply, finish, has, objects, start};
+use crate::{bitply, finish, has_tools, objects, start};
 use std::fs;
 use std::process::Command;
 
@@ -41,7 +41,7 @@ fn without_the_toolkit_judge_says_how_to_get_it() {
 
 #[test]
 fn in_the_real_judge_the_rungs_agree_and_the_bots_play() {
-    if !has("unswbc") {
+    if !has_tools(&["unswbc"]) {
         return;
     }
     // Points are counted, not timed, so this does not depend on the machine.

@@ -1,6 +1,6 @@
 //! The terminal programs, in tmux.
 
-use crate::{bitply, has};
+use crate::{bitply, has_tools};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ struct Terminal(tempfile::TempDir);
 
 impl Terminal {
     fn start(arguments: &str) -> Option<Self> {
-        let terminal = has("tmux").then(|| Self(tempfile::tempdir().unwrap()))?;
+        let terminal = has_tools(&["tmux"]).then(|| Self(tempfile::tempdir().unwrap()))?;
         let script = format!(
             r#"was=$(stty -g); sh -c 'echo $$ >pid; exec "$0" {arguments}' "$0"; code=$?
             [ "$was" = "$(stty -g)" ] && echo "restored after exit $code"; read -r line"#

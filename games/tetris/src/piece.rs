@@ -172,7 +172,7 @@ impl Placement {
 
     /// The drop against the left wall, for when no pattern matches.
     #[inline]
-    pub fn default_for(piece: Piece) -> Self {
+    pub(crate) fn default_for(piece: Piece) -> Self {
         Self { shape: piece.default_shape(), column: 0 }
     }
 

@@ -16,7 +16,7 @@ mod serve;
 mod terminal;
 mod tetris;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use options::Options;
 use std::process::ExitCode;
 
@@ -56,6 +56,8 @@ enum Command {
     Bench(bench::Args),
     /// Check that a compiled function is still vector code. Exits 1 if it is not
     Guard(guard::Args),
+    /// Print a script that completes bitply's commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// How a command ended, as its exit code.
@@ -66,6 +68,13 @@ enum Status {
     BadInput = 2,
     Limit = 3,
     Interrupted = 130,
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<Status> {
+    // Writing straight to a pipe that closes would panic.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "bitply", &mut script);
+    output::to_stdout(|out| out.write_all(&script)).map(|()| Status::Done)
 }
 
 fn main() -> ExitCode {
@@ -80,6 +89,7 @@ fn main() -> ExitCode {
         Command::Serve(args) => args.run(&options),
         Command::Bench(args) => bench::run(&args, &options),
         Command::Guard(args) => guard::run(&args, &options),
+        Command::Completions { shell } => completions(shell),
     };
     let status = outcome.unwrap_or_else(|error| {
         output::complain(format!("error: {error:#}"));

@@ -45,3 +45,17 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .ok_or("write a number of seconds above zero".to_owned())
 }
+
+/// Parses megabytes, or a size with its unit.
+pub fn bytes(text: &str) -> Result<usize, String> {
+    let number = text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
+    let unit = match text[number.len()..].to_ascii_uppercase().as_str() {
+        "K" | "KB" | "KIB" => 1e3,
+        "" | "M" | "MB" | "MIB" => 1e6,
+        "G" | "GB" | "GIB" => 1e9,
+        _ => f64::NAN,
+    };
+    let bytes = number.trim().parse::<f64>().ok().or_else(|| Some(count(number.trim()).ok()? as f64));
+    let bytes = bytes.map(|number| number * unit).filter(|&bytes| bytes >= 1.0);
+    bytes.map(|bytes| bytes as usize).ok_or("write a size above zero, such as 500, 500MB or 8GB".to_owned())
+}

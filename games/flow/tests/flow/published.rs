@@ -3,19 +3,9 @@
 use crate::{ALLOW_EMPTY, NO_TOUCH, puzzle};
 use bitply_flow::codingame::{Part, play};
 use bitply_flow::{Puzzle, Rules, Solver, read, review};
+use bitply_testing::shared_data;
 use std::fs;
-use std::io::Write;
-use std::path::{Path, PathBuf};
-
-fn data() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/flow");
-    if !folder.is_dir() {
-        assert!(std::env::var_os("BITPLY_REQUIRE_DATA").is_none(), "{} is missing", folder.display());
-        // Past the test harness, which would hide it.
-        _ = writeln!(std::io::stderr(), "skipped: there is no ../shared/data/flow");
-    }
-    folder.is_dir().then_some(folder)
-}
+use std::path::Path;
 
 fn puzzles(path: &Path) -> Vec<Puzzle> {
     read(&fs::read_to_string(path).unwrap(), None).iter().map(|listing| listing.parse().unwrap()).collect()
@@ -23,7 +13,7 @@ fn puzzles(path: &Path) -> Vec<Puzzle> {
 
 #[test]
 fn the_contests_cases_are_answered_within_their_lines_and_counted_as_others_count_them() {
-    let Some(data) = data() else { return };
+    let Some(data) = shared_data("flow") else { return };
     let table = fs::read_to_string(data.join("connect_the_colours_counts.tsv")).unwrap();
     let cases = Vec::from_iter(table.lines().skip(1).map(|line| Vec::from_iter(line.split('\t'))));
     assert_eq!(cases.len(), 84);
@@ -44,7 +34,7 @@ fn the_contests_cases_are_answered_within_their_lines_and_counted_as_others_coun
 
 #[test]
 fn the_boards_that_other_solvers_got_wrong_have_their_known_counts() {
-    let Some(data) = data() else { return };
+    let Some(data) = shared_data("flow") else { return };
     let count = |name: &str, rules| {
         Solver::new(rules).count(&puzzles(&data.join(format!("reports/{name}.txt")))[0], None).unwrap().to_string()
     };
@@ -55,7 +45,7 @@ fn the_boards_that_other_solvers_got_wrong_have_their_known_counts() {
 
 #[test]
 fn the_published_sets_are_solved() {
-    let Some(data) = data() else { return };
+    let Some(data) = shared_data("flow") else { return };
     let solved = |path: &Path, rules| {
         puzzles(path).iter().filter(|puzzle| Solver::new(rules).solve(puzzle).unwrap().is_some()).count()
     };

@@ -4,16 +4,9 @@ use crate::*;
 use bitply_gomoku::reference::Grid;
 use bitply_gomoku::{Record, Solver, Verdict, read_openings};
 use serde_json::Value;
-use std::io::Write;
 
 fn shared(name: &str) -> Option<String> {
-    let text = std::fs::read_to_string(format!("{}/../../../shared/data/gomoku/{name}", env!("CARGO_MANIFEST_DIR")));
-    if text.is_err() {
-        assert!(std::env::var_os("BITPLY_REQUIRE_DATA").is_none(), "{name} is missing");
-        // Past the test harness, which would hide it.
-        _ = writeln!(std::io::stderr(), "skipped: ../shared/data/gomoku/{name} is not there");
-    }
-    text.ok()
+    bitply_testing::shared_data(&format!("gomoku/{name}")).map(|path| std::fs::read_to_string(path).unwrap())
 }
 
 fn cases(text: &str) -> impl Iterator<Item = (Position, Value)> {

@@ -2,8 +2,8 @@
 
 use crate::common;
 use bitply_room::{ExportError, RUNGS, Rooms, Window, export, reference};
+use bitply_testing::has_tools;
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 use tempfile::TempDir;
@@ -14,14 +14,6 @@ fn exported() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     export(folder.path(), false).unwrap();
     folder
-}
-
-/// Whether the tools are there. If not, the test is skipped, unless `BITPLY_REQUIRE_TOOLS` is set.
-fn has(tools: &[&str]) -> bool {
-    let missing = tools.iter().find(|tool| Command::new(tool).arg("--version").output().is_err());
-    assert!(missing.is_none() || std::env::var_os("BITPLY_REQUIRE_TOOLS").is_none(), "{missing:?} is missing");
-    // Past the test harness, which would hide it.
-    missing.inspect(|tool| _ = writeln!(std::io::stderr(), "skipped: {tool} is not installed")).is_none()
 }
 
 fn run(folder: &Path, program: &str, arguments: &str) {
@@ -86,7 +78,7 @@ fs.writeFileSync('counts', Buffer.concat(counts));
 
 #[test]
 fn every_rung_agrees_natively() {
-    if !has(&["cc"]) {
+    if !has_tools(&["cc"]) {
         return;
     }
     let folder = exported();
@@ -99,7 +91,7 @@ fn every_rung_agrees_natively() {
 
 #[test]
 fn every_rung_agrees_as_webassembly_with_and_without_vectors() {
-    if !has(&["clang", "wasm-ld", "node"]) {
+    if !has_tools(&["clang", "wasm-ld", "node"]) {
         return;
     }
     for vectors in ["-msimd128", "-mno-simd128"] {
@@ -121,7 +113,7 @@ fn every_rung_agrees_as_webassembly_with_and_without_vectors() {
 
 #[test]
 fn the_header_stands_alone_and_the_bots_compile() {
-    if !has(&["cc", "c++"]) {
+    if !has_tools(&["cc", "c++"]) {
         return;
     }
     let folder = exported();

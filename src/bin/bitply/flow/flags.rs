@@ -96,10 +96,10 @@ impl Rules {
 #[derive(clap::Args)]
 pub struct Limits {
     /// The time for each puzzle [default: no limit]
-    #[arg(long, value_name = "SECONDS", value_parser = crate::options::seconds)]
+    #[arg(long, value_name = "S", value_parser = crate::options::seconds)]
     timeout: Option<Duration>,
     /// The memory for all the searches, in MB, or with a unit as in 8GB
-    #[arg(long, value_name = "SIZE", default_value = "2GB", value_parser = bytes)]
+    #[arg(long, value_name = "SIZE", default_value = "2GB", value_parser = crate::options::bytes)]
     memory: usize,
 }
 
@@ -109,18 +109,6 @@ impl Limits {
         (solver.timeout, solver.memory, solver.seed) = (self.timeout, self.memory, options.seed);
         solver
     }
-}
-
-fn bytes(text: &str) -> Result<usize, String> {
-    let number = text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
-    let unit = match text[number.len()..].to_ascii_uppercase().as_str() {
-        "K" | "KB" | "KIB" => 1e3,
-        "" | "M" | "MB" | "MIB" => 1e6,
-        "G" | "GB" | "GIB" => 1e9,
-        _ => f64::NAN,
-    };
-    let bytes = number.trim().parse::<f64>().ok().map(|number| number * unit).filter(|&bytes| bytes >= 1.0);
-    bytes.map(|bytes| bytes as usize).ok_or("write a size above zero, such as 500, 500MB or 8GB".to_owned())
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

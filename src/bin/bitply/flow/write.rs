@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 #[derive(clap::Args)]
 pub struct Generate {
     /// The width and height, as in 14x14
-    #[arg(long, value_name = "WxH", value_parser = size)]
+    #[arg(long, short, value_name = "WxH", value_parser = size)]
     size: (usize, usize),
     /// The number of colours [default: about the square root of the number of cells]
     #[arg(long, alias = "colors", value_name = "N")]
@@ -22,7 +22,7 @@ pub struct Generate {
     #[arg(long)]
     unique: bool,
     /// How many puzzles
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     count: u64,
     /// How to write them
     #[arg(long, value_name = "FORMAT", default_value = "numberlink")]

@@ -40,9 +40,9 @@ pub struct Args {
     /// The time between saves [default: 30, or 50 times as long as a save takes]
     #[arg(long, value_name = "S", value_parser = options::seconds, allow_negative_numbers = true)]
     save_every: Option<Duration>,
-    /// The most megabytes for the weights and their learning rates
-    #[arg(long, value_name = "MB", default_value = "5000", value_parser = options::count, allow_negative_numbers = true)]
-    memory: u64,
+    /// The memory for the weights and their learning rates, in MB, or with a unit as in 8GB
+    #[arg(long, value_name = "SIZE", default_value = "5GB", value_parser = options::bytes, allow_negative_numbers = true)]
+    memory: usize,
     #[command(flatten)]
     settings: Settings,
 }
@@ -51,7 +51,7 @@ pub struct Args {
 #[command(next_help_heading = "What is learned, and how")]
 struct Settings {
     /// 4x6, 8x6, 4x6m, 5x4, or tuples of the cells 0 to f, as in 0123,4567,0145 [default: 4x6m]
-    #[arg(long, short, value_name = "NAME|TUPLES")]
+    #[arg(long, value_name = "NAME|TUPLES")]
     network: Option<Tuples>,
     /// The tiles at which other weights take over, or none [default: 16384,24576]
     #[arg(long, value_name = "TILES")]
@@ -87,7 +87,7 @@ impl Args {
         given.network.iter().for_each(|tuples| plan.tuples = tuples.clone());
         given.stages.iter().for_each(|stages| plan.stages = stages.clone());
         plan.optimism = given.optimistic.unwrap_or(plan.optimism);
-        plan.memory = self.memory.saturating_mul(1_000_000);
+        plan.memory = self.memory as u64;
         given.method.iter().for_each(|&update| method.set_coherence(update == Update::Tc));
         method.rate = given.rate.unwrap_or(method.rate);
         method.lambda = given.lambda.unwrap_or(method.lambda);

@@ -28,8 +28,8 @@ pub struct SolveArgs {
     #[command(flatten)]
     position: PositionArgs,
     /// Give up after this long
-    #[arg(long, value_name = "S", default_value = "10", value_parser = options::seconds)]
-    seconds: Duration,
+    #[arg(long, alias = "seconds", value_name = "S", default_value = "10", value_parser = options::seconds)]
+    timeout: Duration,
     /// Give up after about this many nodes
     #[arg(long, value_name = "N", value_parser = options::count)]
     nodes: Option<u64>,
@@ -93,7 +93,7 @@ impl AnalyseArgs {
 impl SolveArgs {
     pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
         let (position, mut solver, started) = (self.position.read(Rule::default())?, Solver::default(), Instant::now());
-        (solver.time, solver.fours_only, solver.isa) = (Some(self.seconds), self.fours, options.simd);
+        (solver.time, solver.fours_only, solver.isa) = (Some(self.timeout), self.fours, options.simd);
         solver.nodes = self.nodes;
         let (solution, own) = (solver.solve(&position), position.to_move());
         let means = if self.fours { "fours" } else { "threats" };

@@ -34,7 +34,7 @@ pub enum Verb {
         #[arg(long, value_name = "N", value_parser = options::count)]
         pieces: u64,
         /// Where to [default: stdout]
-        #[arg(long, value_name = "FILE")]
+        #[arg(long, short, value_name = "FILE")]
         out: Option<PathBuf>,
     },
     /// Find the first difference between two traces. Exits 1 if there is one
@@ -58,6 +58,7 @@ pub enum Verb {
         arguments: Vec<PathBuf>,
     },
     /// Learn a program
+    #[command(alias = "train")]
     Learn(learn::Args),
     /// Print one of the programs that come with bitply
     Show {
