@@ -28,10 +28,24 @@ macro_rules! dispatch {
 
 #[doc(hidden)]
 #[macro_export]
-#[cfg(not(all(feature = "simd", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+#[cfg(not(any(all(feature = "std", target_arch = "x86_64"), all(feature = "simd", target_arch = "aarch64"))))]
 macro_rules! __dispatch_vectors {
     ($isa:ident, $($rest:tt)*) => {
         let _ = $isa;
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(all(feature = "std", not(feature = "simd"), target_arch = "x86_64"))]
+macro_rules! __dispatch_vectors {
+    ($isa:ident, $kernel:ident, [$($generic:tt),*], [$($argument:ident: $type:ty),*], $output:tt) => {
+        if let Some(cpu) = $isa.bare_avx2() {
+            return cpu.run(
+                #[inline(always)]
+                move || $kernel::<$crate::simd::__Register $(, $generic)*>(cpu, $($argument),*),
+            );
+        }
     };
 }
 

@@ -50,7 +50,18 @@ impl Isa {
         if self.level().is_some() {
             return true;
         }
+        #[cfg(all(feature = "std", not(feature = "simd"), target_arch = "x86_64"))]
+        if self.bare_avx2().is_some() {
+            return true;
+        }
         self == Self::SCALAR
+    }
+
+    #[doc(hidden)]
+    #[cfg(all(feature = "std", not(feature = "simd"), target_arch = "x86_64"))]
+    #[inline]
+    pub fn bare_avx2(self) -> Option<super::bare::Avx2> {
+        if self.0 == Kind::Avx2 { super::bare::Avx2::detect() } else { None }
     }
 
     #[doc(hidden)]

@@ -4,6 +4,8 @@
 //! Data lives in [`Block`]s of 512 bits, whatever the CPU. A kernel walks a block in
 //! [`Vector::PARTS`] parts, so its result does not depend on the width of the registers.
 //!
+//! With `std` but without the `simd` feature, as in a contest, the choice is between AVX2 and plain words.
+//!
 //! ```
 //! use bitply_core::dispatch;
 //! use bitply_core::simd::{Block, Isa, Vector};
@@ -23,6 +25,8 @@
 
 #[cfg(feature = "simd")]
 mod backends;
+#[cfg(all(feature = "std", not(feature = "simd"), target_arch = "x86_64"))]
+mod bare;
 mod dispatch;
 mod isa;
 mod transpose;
@@ -36,3 +40,7 @@ pub use vector::{Block, Vector};
 #[doc(hidden)]
 #[cfg(feature = "simd")]
 pub use fearless_simd as __backend;
+
+#[doc(hidden)]
+#[cfg(all(feature = "std", not(feature = "simd"), target_arch = "x86_64"))]
+pub use bare::Register as __Register;
