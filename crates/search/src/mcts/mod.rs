@@ -9,7 +9,7 @@ pub use config::{Backup, Leaf, MctsConfig};
 
 use crate::config::reserve;
 use crate::report::{best_by, list_moves};
-use crate::{Budget, ConfigError, Evaluator, Game, MoveValue, Report};
+use crate::{Budget, ConfigError, Evaluator, Game, MoveValue, Report, Values};
 use bitply_core::Rng;
 use worker::Worker;
 
@@ -95,5 +95,14 @@ impl<G: Game, E: Evaluator<G> + Clone + Send> Mcts<G, E> {
             Backup::Best => best_by(&self.moves, |entry| (entry.value, entry.visits))?,
         };
         Some(Report { best, moves: &self.moves, nodes, depth })
+    }
+
+    /// What a move of the last search is worth to every player. `None` if it was not tried.
+    pub fn values_of(&self, mv: G::Move) -> Option<G::Values> {
+        let (mut sum, mut total) = (G::Values::ZERO, 0.0);
+        for (values, visits) in self.workers.iter().filter_map(|worker| worker.root_move(mv)) {
+            (sum, total) = (sum.plus(values, visits.into()), total + f64::from(visits));
+        }
+        (total > 0.0).then(|| G::Values::ZERO.plus(sum, 1.0 / total))
     }
 }

@@ -69,6 +69,12 @@ impl<G: Game, E: Evaluator<G>> Worker<G, E> {
         }
     }
 
+    /// The values of a move from the root, and its visits.
+    pub fn root_move(&self, mv: G::Move) -> Option<(G::Values, u32)> {
+        let edges = &self.tree.edges[self.tree.nodes.first()?.edges()];
+        edges.iter().find(|edge| edge.mv == mv).map(|edge| (edge.value, edge.visits))
+    }
+
     fn simulate(&mut self, game: &G, rng: &mut Rng) {
         let (leaf, position) = self.descend(game, rng);
         let (sample, leaf_value) = match self.tree.nodes.get_mut(leaf as usize) {
