@@ -1,0 +1,48 @@
+//! Mad Knights: three knights jump to squares that none has stood on, and the last with a move wins.
+//!
+//! ```
+//! use bitply_core::{Rng, simd::Isa};
+//! use bitply_knights::{Colour, Engine, Position};
+//! use bitply_search::Budget;
+//!
+//! let position: Position = "v1
+//!     /r#######
+//!     /##.#####
+//!     /#.##.###
+//!     /######.#
+//!     /########
+//!     /######.#
+//!     /####.###
+//!     /b######g r -,-,-".parse()?;
+//!
+//! // Green has two moves left. Red has one by b6, and three by c7.
+//! let mut engine = Engine::new(Engine::config(), Isa::best())?;
+//! let advice = engine.search(&position, Budget::count(100), &mut Rng::new(1), &|| false).unwrap();
+//! assert_eq!(advice.best.to_string(), "c7");
+//! assert_eq!(advice.moves[0].scores.unwrap()[Colour::Red as usize], 2.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod advice;
+pub mod codingame;
+mod colour;
+mod ending;
+mod engine;
+mod format;
+mod game;
+mod illegal;
+mod perft;
+mod playouts;
+pub mod reference;
+mod rules;
+mod square;
+
+pub use advice::{Advice, Candidate};
+pub use bitply_core::text::ParseError;
+pub use colour::Colour;
+pub use engine::Engine;
+pub use illegal::IllegalMove;
+pub use perft::perft;
+pub use playouts::{Tally, playouts};
+pub use rules::Position;
+pub use square::{Square, Squares};

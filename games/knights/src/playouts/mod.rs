@@ -1,0 +1,73 @@
+//! Random games, 512 at a time. Each game is one bit of a [`Block`], and each square has a block.
+
+mod choice;
+mod kernel;
+#[cfg(any(test, feature = "arena"))]
+pub(crate) mod replay;
+
+use crate::Position;
+use crate::rules::next_score;
+use bitply_core::simd::{Block, Isa};
+use bitply_core::{BlockRng, Rng};
+
+/// What some games came to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// The moves in all of them.
+    pub moves: u64,
+    /// How many each colour won.
+    pub wins: [u64; 3],
+    /// The sum of each colour's scores.
+    pub scores: [i64; 3],
+}
+
+/// Plays so many random games from a position. One `rng` gives one result at every instruction set.
+///
+/// The legal moves are equally likely to within 1 in 4,096.
+///
+/// ```
+/// use bitply_core::{Rng, simd::Isa};
+/// use bitply_knights::{Position, playouts};
+///
+/// let position = Position::start(&mut Rng::new(1));
+/// let tally = playouts(&position, 1000, Isa::best(), &mut Rng::new(2));
+/// assert_eq!(tally.wins.iter().sum::<u64>(), 1000);
+/// assert_eq!(tally, playouts(&position, 1000, Isa::SCALAR, &mut Rng::new(2)));
+/// ```
+pub fn playouts(position: &Position, games: u32, isa: Isa, rng: &mut Rng) -> Tally {
+    // The kernel adds a point for each knight that one outlasts.
+    let (scores, mut tally) = (position.scores(), Tally::default());
+    tally.scores = scores.map(|score| i64::from(score.unwrap_or(next_score(scores))) * i64::from(games));
+    if let Some(winner) = position.winner() {
+        tally.wins[winner as usize] = games.into();
+    }
+    for first in (0..games as usize).step_by(Block::BITS) {
+        kernel::play(isa, position, games as usize - first, &BlockRng::new(rng), &mut tally);
+    }
+    tally
+}
+
+impl Tally {
+    /// Counts a finished game.
+    pub(crate) fn add(&mut self, moves: u64, scores: [Option<i8>; 3]) {
+        self.moves += moves;
+        for (player, score) in scores.into_iter().enumerate() {
+            self.wins[player] += u64::from(scores.iter().all(|&other| other <= score));
+            self.scores[player] += score.map_or(0, i64::from);
+        }
+    }
+}
+
+/// The same one game at a time, which is quicker for a few.
+pub(crate) fn playouts_in_turn(start: &Position, games: u32, rng: &mut Rng) -> Tally {
+    let mut tally = Tally::default();
+    for _ in 0..games {
+        let (mut position, mut moves) = (*start, 0);
+        while let Some(to) = position.to_move().and_then(|_| position.random_move(rng)) {
+            (position, moves) = (position.after(to), moves + 1);
+        }
+        tally.add(moves, position.scores());
+    }
+    tally
+}
