@@ -13,6 +13,8 @@ pub enum Error {
     Player(#[from] PlayerError),
     #[error("the number of {what} must be from 1 to {most}, not {found}")]
     Count { what: &'static str, found: u64, most: u64 },
+    #[error("{what} is for {needed} sides, not {found}")]
+    Sides { what: &'static str, needed: usize, found: usize },
     #[error("cannot write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
     #[error("cannot read {}: {cause}", path.display())]

@@ -52,7 +52,7 @@ impl MatchGame for Contest {
         format!("{}, {}, {openings}", self.rule, self.size)
     }
 
-    fn start(&self) -> Position {
+    fn start(&self, _seed: u64, _number: u64) -> Position {
         Position::new(self.size, self.rule)
     }
 
@@ -112,19 +112,25 @@ impl MatchGame for Contest {
         player.think(position, 1, Some(clock), rng, watcher).map(|advice| advice.best)
     }
 
-    fn greet(&self, link: &mut Link, clock: Clock) -> Result<(), Fault> {
+    fn greet(&self, link: &mut Link, _seat: usize, clock: Clock) -> Result<(), Fault> {
         manager::greet(link, self.size, self.rule, clock)
     }
 
-    fn ask(&self, link: &mut Link, moves: &[Point], is_first: bool, clock: Clock) -> Result<Point, Fault> {
-        manager::ask(link, self.size, moves, is_first, clock)
+    fn ask(
+        &self,
+        link: &mut Link,
+        game: &Transcript<Position, Point>,
+        is_first: bool,
+        clock: Clock,
+    ) -> Result<Point, Fault> {
+        manager::ask(link, self.size, &game.moves, is_first, clock)
     }
 
     fn dismiss(&self, link: &mut Link) {
         link.send("END\r\n");
     }
 
-    fn record(&self, game: &Transcript<Point>) -> String {
+    fn record(&self, game: &Transcript<Position, Point>) -> String {
         let mut record = Record::new(self.size);
         record.moves =
             game.moves.iter().zip(&game.times).map(|(&point, time)| (point, time.as_millis() as u64)).collect();

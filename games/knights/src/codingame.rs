@@ -82,7 +82,7 @@ fn answer_turns(
     loop {
         let (position, started) = reader.turn(colour)?;
         let time = thinking_time(limit).saturating_sub(started.elapsed());
-        let choice = if position.moves().count() == 1 { position.moves().next() } else { choose(&position, time) };
+        let choice = position.forced_move().or_else(|| choose(&position, time));
         let to = choice.ok_or_else(|| Stop::Failed("the player chose no move".to_owned()))?;
         match output.write_all(format!("{to}\n").as_bytes()).and_then(|()| output.flush()) {
             Ok(()) => limit = LATER_TURN,

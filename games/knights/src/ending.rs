@@ -36,11 +36,24 @@ pub(crate) fn regions(position: &Position) -> Option<[Squares; 3]> {
     Some(regions)
 }
 
-/// No tour is longer than this, as the shades of its squares alternate.
+/// The squares a jump from at least two of these.
+#[inline(always)]
+fn double_jumps(from: Squares) -> Squares {
+    let (mut once, mut twice) = (Squares::EMPTY, Squares::EMPTY);
+    for (dx, dy) in [(1, 2), (-1, 2), (2, 1), (-2, 1)] {
+        let (down, up) = (from.translate(dx, dy), from.translate(dx, -dy));
+        twice |= (down & up) | (once & (down | up));
+        once |= down | up;
+    }
+    twice
+}
+
+/// No tour is longer than this: the shades of its squares alternate, and only its last can be a dead end.
 #[inline(always)]
 fn most_moves(from: Square, region: Squares) -> usize {
-    let same = (region & if LIGHT.intersects(&from.alone()) { LIGHT } else { !LIGHT }).count();
-    (2 * (region.count() - same)).min(2 * same + 1)
+    let own_shade = if LIGHT.intersects(&from.alone()) { LIGHT } else { !LIGHT };
+    let alternating = |squares: Squares| (2 * (squares - own_shade).count()).min(2 * (squares & own_shade).count() + 1);
+    alternating(region).min(alternating(region & double_jumps(region | from.alone())) + 1)
 }
 
 /// The moves of the longest tour, or `enough` if it has that many. `None` if that takes more than the `steps` left.

@@ -24,25 +24,37 @@
 //! ```
 
 mod advice;
+#[cfg(feature = "arena")]
+mod bench;
 pub mod codingame;
 mod colour;
+#[cfg(feature = "arena")]
+mod contest;
 mod ending;
 mod engine;
 mod format;
 mod game;
 mod illegal;
 mod perft;
+#[cfg(feature = "arena")]
+mod players;
 mod playouts;
 pub mod reference;
 mod rules;
 mod square;
 
 pub use advice::{Advice, Candidate};
+#[cfg(feature = "arena")]
+pub use bench::ladders;
 pub use bitply_core::text::ParseError;
 pub use colour::Colour;
+#[cfg(feature = "arena")]
+pub use contest::Contest;
 pub use engine::Engine;
 pub use illegal::IllegalMove;
 pub use perft::perft;
+#[cfg(feature = "arena")]
+pub use players::Player;
 pub use playouts::{Tally, playouts};
 pub use rules::Position;
 pub use square::{Square, Squares};

@@ -102,6 +102,11 @@ impl Position {
         Square::each_of(self.targets())
     }
 
+    /// The only legal move, if there is just one.
+    pub(crate) fn forced_move(&self) -> Option<Square> {
+        self.moves().next().filter(|_| self.targets().count() == 1)
+    }
+
     /// Any legal move, each as likely.
     #[inline]
     pub fn random_move(&self, rng: &mut Rng) -> Option<Square> {

@@ -37,28 +37,36 @@ pub enum Next {
     },
 }
 
-/// A finished game, for its record.
+/// A game under way or finished.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Transcript<M> {
-    /// Who had each seat.
+pub struct Transcript<P, M> {
+    /// Who has each seat.
     pub names: Vec<String>,
+    /// The position before the opening.
+    pub start: P,
+    /// The position after the last move or forfeit.
+    pub position: P,
     /// The opening, then the legal moves that were made.
     pub moves: Vec<M>,
     /// What each took.
     pub times: Vec<Duration>,
-    /// The winner's seat.
+    /// Each seat that was at fault, and the number of moves before that.
+    pub forfeits: Vec<(usize, usize)>,
+    /// The winner's seat, once the game is over.
     pub winner: Option<usize>,
 }
 
-/// A game that two sides can play a [`Match`](super::Match) of.
+/// A game that two or more sides can play a [`Match`](super::Match) of.
 pub trait MatchGame: Sync {
     /// Its name in result files.
     const NAME: &str;
     /// What the names of its records end in.
     const RECORD_EXTENSION: &str;
+    /// How many sides play. With more than two, implement [`forfeit`](Self::forfeit) and [`scores`](Self::scores).
+    const SEATS: usize = 2;
     /// A position.
-    type Position;
+    type Position: Clone;
     /// A move.
     type Move: Copy;
     /// One of bitply's own players.
@@ -66,10 +74,12 @@ pub trait MatchGame: Sync {
 
     /// The rule, the board and the openings in words. A result file is resumed only if they are the same.
     fn conditions(&self) -> String;
-    /// The position before the opening.
-    fn start(&self) -> Self::Position;
-    /// The opening of a pair of games. The same arguments must give the same moves.
-    fn opening(&self, seed: u64, number: u64) -> Vec<Self::Move>;
+    /// The position before the opening of this number. The same arguments must give the same position.
+    fn start(&self, seed: u64, number: u64) -> Self::Position;
+    /// An opening, which is played once for each seat. The same arguments must give the same moves.
+    fn opening(&self, _seed: u64, _number: u64) -> Vec<Self::Move> {
+        Vec::new()
+    }
     /// How many openings there are before they repeat, if they do.
     fn opening_count(&self) -> Option<u64> {
         None
@@ -78,6 +88,14 @@ pub trait MatchGame: Sync {
     fn next(&self, position: &Self::Position) -> Next;
     /// The position after a move, or why it is illegal.
     fn play(&self, position: &Self::Position, mv: Self::Move) -> Result<Self::Position, String>;
+    /// The position in which the others go on without a seat that is at fault. With `None`, the next seat wins at once.
+    fn forfeit(&self, _position: &Self::Position, _seat: usize) -> Option<Self::Position> {
+        None
+    }
+    /// Each seat's score at the end, in a game that has more to tell than its winner.
+    fn scores(&self, _position: &Self::Position) -> Vec<i32> {
+        Vec::new()
+    }
 
     /// Makes a player.
     fn player(&self, spec: &PlayerSpec) -> Result<Self::Player, PlayerError>;
@@ -94,12 +112,18 @@ pub trait MatchGame: Sync {
     ) -> Option<Self::Move>;
 
     /// Starts a game with an engine that has just been launched.
-    fn greet(&self, link: &mut Link, clock: Clock) -> Result<(), Fault>;
-    /// Asks an engine for its move after these, which may be its first in the game.
-    fn ask(&self, link: &mut Link, moves: &[Self::Move], is_first: bool, clock: Clock) -> Result<Self::Move, Fault>;
-    /// Tells an engine to exit.
+    fn greet(&self, link: &mut Link, seat: usize, clock: Clock) -> Result<(), Fault>;
+    /// Asks an engine for the next move of a game, which may be its first.
+    fn ask(
+        &self,
+        link: &mut Link,
+        game: &Transcript<Self::Position, Self::Move>,
+        is_first: bool,
+        clock: Clock,
+    ) -> Result<Self::Move, Fault>;
+    /// Tells an engine to exit. Its input closes after that.
     fn dismiss(&self, link: &mut Link);
 
     /// The text of a game's record.
-    fn record(&self, game: &Transcript<Self::Move>) -> String;
+    fn record(&self, game: &Transcript<Self::Position, Self::Move>) -> String;
 }

@@ -53,7 +53,8 @@ impl Fault {
 /// A running engine. The match sets the deadline, and the game speaks the protocol.
 pub struct Link<'a> {
     process: Process,
-    requests: Sender<String>,
+    /// `None` once its input is closed.
+    requests: Option<Sender<String>>,
     output: Receiver<Vec<u8>>,
     /// The last line on its stderr, once that closes.
     complaint: Receiver<String>,
@@ -87,7 +88,7 @@ impl<'a> Link<'a> {
         let (buffer, last_line, asked) = (Vec::new(), String::new(), Instant::now());
         Ok(Self {
             process,
-            requests,
+            requests: Some(requests),
             output,
             complaint,
             buffer,
@@ -109,7 +110,16 @@ impl<'a> Link<'a> {
 
     /// Sends text as it is, line ends included. A dead engine shows at the next [`read`](Self::read).
     pub fn send(&mut self, text: &str) {
-        _ = self.requests.send(text.to_owned());
+        _ = self.requests.as_ref().map(|requests| requests.send(text.to_owned()));
+    }
+
+    /// Closes its input, after all that was sent.
+    pub(super) fn close(&mut self) {
+        self.requests = None;
+    }
+
+    pub(super) fn kill(&mut self) {
+        _ = self.process.child.kill();
     }
 
     /// The next line that is not blank, trimmed. It may end in CR, LF or both.

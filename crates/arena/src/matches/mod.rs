@@ -1,4 +1,4 @@
-//! Matches between two sides, each a player of ours or an outside engine. A game takes part through [`MatchGame`].
+//! Matches between two or more sides, each a player of ours or an outside engine. A game takes part through [`MatchGame`].
 
 mod elo;
 mod game;
@@ -25,20 +25,22 @@ use std::time::Duration;
 
 const MOST_GAMES: u64 = 1_000_000;
 
-/// The settings of a match. Each opening is played twice, with the seats exchanged.
+/// The settings of a match. Each opening is played once for each side, with the seats rotated.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Match {
-    sides: [PlayerSpec; 2],
+    sides: Vec<PlayerSpec>,
     /// The most games.
     pub games: u64,
-    /// Ends the match as soon as this test has its answer.
+    /// Ends the match as soon as this test has its answer. It is for two sides.
     pub sprt: Option<Sprt>,
     /// The time for a move.
     pub turn_time: Duration,
+    /// The time for each side's first move, if that is different.
+    pub first_turn_time: Option<Duration>,
     /// Each side's time for a game.
     pub game_time: Option<Duration>,
-    /// How far an outside engine may overrun either time before it loses.
+    /// How far an outside engine may overrun a time before it loses.
     pub margin: Duration,
     /// The seed of the openings and of our players.
     pub seed: u64,
@@ -89,12 +91,18 @@ impl Watcher for Stopper<'_> {
 impl Match {
     /// So many games on one thread, at 200 ms a move, with Gomocup's margin of a second.
     pub fn new(a: PlayerSpec, b: PlayerSpec, games: u64) -> Self {
+        Self::between(vec![a, b], games)
+    }
+
+    /// The same for any number of sides, which must be the game's [`SEATS`](MatchGame::SEATS).
+    pub fn between(sides: Vec<PlayerSpec>, games: u64) -> Self {
         let (turn_time, margin) = (Duration::from_millis(200), Duration::from_secs(1));
         Self {
-            sides: [a, b],
+            sides,
             games,
             sprt: None,
             turn_time,
+            first_turn_time: None,
             game_time: None,
             margin,
             seed: 0,
@@ -107,7 +115,12 @@ impl Match {
     /// Plays the games that are still missing, until the watcher says stop.
     pub fn play<G: MatchGame>(&self, game: &G, watcher: &dyn Watcher) -> Result<Score, Error> {
         Error::check_count("games", self.games, MOST_GAMES)?;
-        let make_sides = || Ok::<_, Error>([Side::new(game, &self.sides[0])?, Side::new(game, &self.sides[1])?]);
+        if self.sides.len() != G::SEATS {
+            return Err(Error::Sides { what: G::NAME, needed: G::SEATS, found: self.sides.len() });
+        } else if self.sprt.is_some() && G::SEATS != 2 {
+            return Err(Error::Sides { what: "a sequential test", needed: 2, found: G::SEATS });
+        }
+        let make_sides = || self.sides.iter().map(|spec| Side::new(game, spec)).collect::<Result<Vec<_>, _>>();
         // A bad side must not leave a new file behind.
         for side in make_sides()? {
             if let Side::Outside(program) = side {
@@ -115,7 +128,7 @@ impl Match {
             }
         }
         self.records.as_deref().map(|folder| self.check_records::<G>(folder)).transpose()?;
-        let mut score = Score::new(self.games, self.sprt);
+        let mut score = Score::new(G::SEATS, self.games, self.sprt);
         let opened =
             self.out.as_ref().map(|path| ResultFile::open(path, &self.terms(game), |played| score.add(played)));
         let mut file = opened.transpose()?;
@@ -153,8 +166,9 @@ impl Match {
 
     fn terms<G: MatchGame>(&self, game: &G) -> Terms {
         let in_game = self.game_time.map_or(String::new(), |time| format!(", {} ms a game", time.as_millis()));
+        let first = self.first_turn_time.map_or(String::new(), |time| format!(", {} ms the first", time.as_millis()));
         let clocks =
-            format!("{} ms a move{in_game}, margin {} ms", self.turn_time.as_millis(), self.margin.as_millis());
+            format!("{} ms a move{first}{in_game}, margin {} ms", self.turn_time.as_millis(), self.margin.as_millis());
         Terms { lineup: Lineup::new(G::NAME, self.seed, &self.sides), conditions: game.conditions(), clocks }
     }
 

@@ -4,11 +4,11 @@ use super::{Hypothesis, Pentanomial, Sprt};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// A finished game: a line of the result file. Sides are 0 and 1, in the order given.
+/// A finished game: a line of the result file. Sides are numbered from 0, in the order given.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Played {
-    /// Its number, from 0. Games 2n and 2n + 1 share an opening.
+    /// Its number, from 0. With two sides, games 2n and 2n + 1 share an opening; with three, 3n to 3n + 2.
     pub game: u64,
     /// The side in the first seat.
     pub first: usize,
@@ -17,17 +17,37 @@ pub struct Played {
     pub winner: Option<usize>,
     /// How it ended, in words.
     pub reason: String,
-    /// If the loser was at fault: `crash`, `time`, `flood`, `illegal` or `refusal`.
+    /// The first fault, if there was one: `crash`, `time`, `flood`, `illegal` or `refusal`.
     pub fault: Option<String>,
     /// Its moves, with the opening's.
     pub moves: usize,
     /// Each side's longest move.
     pub longest_ms: Vec<u64>,
+    /// The side in each seat. Empty with two sides, where `first` tells it all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub seats: Vec<usize>,
+    /// Each side's score. Empty if the game keeps none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scores: Vec<i32>,
+    /// Each side's fault. Empty with two sides, where a fault is the loser's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<Option<String>>,
+}
+
+impl Played {
+    /// What a side was at fault for.
+    pub fn fault_of(&self, side: usize) -> Option<&str> {
+        match self.faults.get(side) {
+            Some(fault) => fault.as_deref(),
+            None => self.fault.as_deref().filter(|_| self.winner != Some(side)),
+        }
+    }
 }
 
 /// The result of a match, from the first side's view.
 #[derive(Clone, Debug)]
 pub struct Score {
+    sides: usize,
     games: BTreeMap<u64, Played>,
     wanted: u64,
     sprt: Option<Sprt>,
@@ -37,8 +57,8 @@ pub struct Score {
 }
 
 impl Score {
-    pub(super) fn new(wanted: u64, sprt: Option<Sprt>) -> Self {
-        Self { games: BTreeMap::new(), wanted, sprt, tested: Pentanomial::default(), verdict: None }
+    pub(super) fn new(sides: usize, wanted: u64, sprt: Option<Sprt>) -> Self {
+        Self { sides, games: BTreeMap::new(), wanted, sprt, tested: Pentanomial::default(), verdict: None }
     }
 
     pub(super) fn has(&self, game: u64) -> bool {
@@ -47,8 +67,12 @@ impl Score {
 
     /// Takes in a game, or says why it cannot be right. A longer match's later games are passed over.
     pub(super) fn add(&mut self, played: Played) -> Result<(), String> {
-        if played.winner.is_some_and(|side| side > 1) {
-            return Err("the winner must be 0, 1 or null".to_owned());
+        let lengths = [played.seats.len(), played.scores.len(), played.faults.len()];
+        if played.winner.is_some_and(|side| side >= self.sides) {
+            let sides = Vec::from_iter((0..self.sides).map(|side| side.to_string()));
+            return Err(format!("the winner must be {} or null", sides.join(", ")));
+        } else if self.sides > 2 && lengths != [self.sides; 3] {
+            return Err(format!("seats, scores and faults must each have {} entries", self.sides));
         } else if self.games.get(&played.game).is_some_and(|earlier| *earlier != played) {
             return Err(format!("game {} is already there, with another result", played.game));
         } else if played.game < self.wanted {
@@ -65,6 +89,9 @@ impl Score {
 
     fn halves_in(&self, pair: u64) -> Option<usize> {
         let halves = |game| self.games.get(&game).map(|played| played.winner.map_or(1, |side| 2 - 2 * side));
+        if self.sides != 2 {
+            return None;
+        }
         Some(halves(2 * pair)? + halves(2 * pair + 1)?)
     }
 
@@ -80,10 +107,11 @@ impl Score {
 
     /// The wins, draws and losses.
     pub fn tally(&self) -> [u64; 3] {
-        [Some(0), None, Some(1)].map(|winner| self.games().filter(|played| played.winner == winner).count() as u64)
+        let count = |winner| self.games().filter(|played| played.winner == winner).count() as u64;
+        [count(Some(0)), count(None), (1..self.sides).map(|side| count(Some(side))).sum()]
     }
 
-    /// The openings of which both games count.
+    /// The openings of which both games count. There are none with more than two sides.
     pub fn pentanomial(&self) -> Pentanomial {
         let mut pairs = Pentanomial::default();
         let firsts = self.games().filter(|played| played.game.is_multiple_of(2));
