@@ -1,6 +1,6 @@
 //! The benchmark ladders.
 
-use crate::playouts::playouts_in_turn;
+use crate::playouts::Policy;
 use crate::playouts::replay::replay;
 use crate::reference::Board;
 use crate::{Engine, Position, Tally, perft, playouts};
@@ -35,13 +35,13 @@ fn random_games(starts: &[Position], isas: &[Isa], seed: u64) -> Ladder {
             &[("moves_per_second", moves as f64 / seconds), ("playouts_per_second", games as f64 / seconds)],
         )
     };
-    let (by_array, by_shifts) = (time(|| play_all(&on_array)), time(|| play_all(&playouts_in_turn)));
+    let (by_array, by_shifts) = (time(|| play_all(&on_array)), time(|| play_all(&on_bitboard)));
     let mut rungs = vec![
         rung("array".to_owned(), &by_array),
         rung("bitboard".to_owned(), &by_shifts).checked(by_shifts.0 == by_array.0, "its games differ"),
     ];
     // These draw their moves in another way, so the array plays their games once more, off the clock.
-    let expected = play_all(&replay);
+    let expected = play_all(&|start, games, rng| replay(Policy::Random, start, games, rng));
     rungs.extend(isas.iter().map(|&isa| {
         let found = time(|| play_all(&|start, games, rng| playouts(start, games, isa, rng)));
         rung(format!("512 at once, {isa}"), &found).checked(found.0 == expected, "its games differ")
@@ -53,8 +53,20 @@ fn on_array(start: &Position, games: u32, rng: &mut Rng) -> Tally {
     let (start, mut tally) = (Board::from(start), Tally::default());
     for _ in 0..games {
         let mut board = start.clone();
-        let moves = board.play_out(|_, count| rng.below(count as u32) as usize);
+        let moves = board.play_out(|count| rng.below(count as u32) as usize);
         tally.add(moves, board.scores());
+    }
+    tally
+}
+
+fn on_bitboard(start: &Position, games: u32, rng: &mut Rng) -> Tally {
+    let mut tally = Tally::default();
+    for _ in 0..games {
+        let (mut position, mut moves) = (*start, 0);
+        while let Some(to) = position.to_move().and_then(|_| position.random_move(rng)) {
+            (position, moves) = (position.after(to), moves + 1);
+        }
+        tally.add(moves, position.scores());
     }
     tally
 }

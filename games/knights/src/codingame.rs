@@ -13,12 +13,12 @@ pub const LATER_TURN: Duration = Duration::from_millis(100);
 const LONGEST_LINE: usize = 1000;
 
 /// The part of a turn that is spent on thought. The rest is kept for pipes and a busy machine.
-pub(crate) fn thinking_time(turn: Duration) -> Duration {
-    turn.mul_f64(0.7)
+pub(crate) fn thinking_time(position: &Position, turn: Duration) -> Duration {
+    if position.moves().count() > 1 { turn.mul_f64(0.7) } else { Duration::ZERO }
 }
 
 /// A whole bot: answers each turn with what `choose` makes of the position in the time given, until the input closes.
-/// A forced move is made at once.
+/// A forced move gets no time.
 ///
 /// Returns the exit code: 0, or 2 after it has written to `errors` what is wrong with a turn.
 ///
@@ -81,8 +81,7 @@ fn answer_turns(
     let mut limit = FIRST_TURN;
     loop {
         let (position, started) = reader.turn(colour)?;
-        let time = thinking_time(limit).saturating_sub(started.elapsed());
-        let choice = position.forced_move().or_else(|| choose(&position, time));
+        let choice = choose(&position, thinking_time(&position, limit).saturating_sub(started.elapsed()));
         let to = choice.ok_or_else(|| Stop::Failed("the player chose no move".to_owned()))?;
         match output.write_all(format!("{to}\n").as_bytes()).and_then(|()| output.flush()) {
             Ok(()) => limit = LATER_TURN,

@@ -78,7 +78,7 @@ impl MatchGame for Contest {
     ) -> Option<Square> {
         // A knight has about ten moves to think about.
         let turn = clock.left.map_or(clock.turn, |left| clock.turn.min(left / 10));
-        player.choose(position, thinking_time(turn), rng, watcher)
+        player.choose(position, thinking_time(position, turn), rng, watcher)
     }
 
     fn greet(&self, link: &mut Link, seat: usize, _: Clock) -> Result<(), Fault> {

@@ -1,6 +1,7 @@
 //! The shared MCTS, and perfect play once the knights are cut off.
 
-use crate::game::{Knights, Node};
+use crate::game::{Knights, Node, Step};
+use crate::habits::Observer;
 use crate::{Advice, Candidate, Position, Square, ending};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
@@ -13,6 +14,7 @@ const ENDING_STEPS: u32 = 4_000;
 /// The search of the player `mcts` and of the contest's bot. The [crate] has an example.
 pub struct Engine {
     search: Mcts<Knights, NoEvaluator>,
+    observer: Option<Observer>,
     isa: Isa,
 }
 
@@ -24,17 +26,24 @@ impl Engine {
         config
     }
 
-    /// Takes the memory for its tree. Leaves must be random playouts to the end.
+    /// Takes the memory for its tree. Leaves must be [`Leaf::Random`], with no horizon.
     pub fn new(config: MctsConfig, isa: Isa) -> Result<Self, ConfigError> {
         if config.leaf != Leaf::Random || config.horizon.is_some() {
             return Err(ConfigError::Setting("Mad Knights has only leaf=random, with no horizon"));
         }
-        Ok(Self { search: Mcts::new(Knights { isa }, NoEvaluator, config)?, isa })
+        Ok(Self { search: Mcts::new(Knights { isa }, NoEvaluator, config)?, observer: Some(Observer::default()), isa })
+    }
+
+    /// Whether it expects an opponent who has always taken the move with the most onward jumps to go on so.
+    /// It learns that from the positions that it searches in one game, and does at first.
+    pub fn read_habits(&mut self, is_on: bool) {
+        self.observer = is_on.then(Observer::default);
     }
 
     /// Forgets the last game.
     pub fn clear(&mut self) {
         self.search.clear();
+        self.read_habits(self.observer.is_some());
     }
 
     /// Searches until the budget is spent or `should_stop` says so. `None` if the game is over.
@@ -45,18 +54,20 @@ impl Engine {
         rng: &mut Rng,
         should_stop: &(dyn Fn() -> bool + Sync),
     ) -> Option<Advice> {
-        let mover = position.to_move()? as usize;
+        let mover = position.to_move()?;
+        let habits = self.observer.as_mut().map(|observer| observer.see(position).without(mover)).unwrap_or_default();
         if let Some(advice) = self.solve(position) {
             return Some(advice);
         }
-        let report = self.search.search_until(&Node { position: *position, ending: None }, budget, rng, should_stop)?;
+        let root = Node { position: *position, habits, ending: None };
+        let report = self.search.search_until(&root, budget, rng, should_stop)?;
         let (best, nodes, depth, mut entries) = (report.best, report.nodes, report.depth, report.moves.to_vec());
         entries.sort_by_key(|entry| Reverse((entry.mv == best, entry.visits)));
-        let moves = entries.iter().map(|entry| {
-            let scores = self.search.values_of(entry.mv);
-            Candidate { to: entry.mv, value: scores.map(|scores| scores[mover]), scores, visits: entry.visits }
+        let moves = entries.iter().filter_map(|entry| {
+            let (Step::Jump(to), scores) = (entry.mv, self.search.values_of(entry.mv)) else { return None };
+            Some(Candidate { to, value: scores.map(|scores| scores[mover as usize]), scores, visits: entry.visits })
         });
-        Some(Advice { best, moves: moves.collect(), nodes, depth, is_exact: false })
+        Some(Advice { nodes, depth, ..Advice::first_of(moves.collect())? })
     }
 
     /// Of the moves with the best score it takes the longest tour, which gives the others the most time to go wrong.

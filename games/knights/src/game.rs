@@ -1,6 +1,7 @@
 //! Mad Knights as the searches see it: a game that is over as soon as its scores are known.
 
-use crate::playouts::{playouts, playouts_in_turn};
+use crate::habits::{Habits, greedy_moves};
+use crate::playouts::{Policy, playouts_by};
 use crate::{Colour, Position, Square, ending};
 use bitply_core::hash::combine;
 use bitply_core::simd::Isa;
@@ -9,8 +10,6 @@ use bitply_search::{Game, Turn};
 
 /// The work that the ending of a new node may take: about that of a few blocks of playouts.
 const ENDING_STEPS: u32 = 300;
-/// Fewer playouts than this are quicker one at a time.
-const FEWEST_AT_ONCE: u32 = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Knights {
@@ -20,31 +19,55 @@ pub(crate) struct Knights {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Node {
     pub position: Position,
+    pub habits: Habits,
     /// The final scores under best play, if they are known.
     pub ending: Option<[i8; 3]>,
 }
 
+/// A knight with a habit is left to chance, which makes its move or has it think for the rest of the game.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Step {
+    Jump(Square),
+    BreakHabit,
+}
+
 impl Game for Knights {
     type Position = Node;
-    type Move = Square;
+    type Move = Step;
     type Values = [f64; 3];
     const MAX_MOVES: usize = 8;
 
     #[inline]
     fn turn(&self, node: &Node) -> Turn {
-        let mover = node.position.to_move().filter(|_| node.ending.is_none());
-        mover.map_or(Turn::Over, |colour| Turn::Player(colour as usize))
+        match node.position.to_move().filter(|_| node.ending.is_none()) {
+            Some(mover) if node.habits.chance(mover) > 0.0 => Turn::Chance,
+            Some(mover) => Turn::Player(mover as usize),
+            None => Turn::Over,
+        }
     }
 
     #[inline]
-    fn moves(&self, node: &Node, visit: impl FnMut(Square)) {
-        node.position.moves().for_each(visit);
+    fn moves(&self, node: &Node, visit: impl FnMut(Step)) {
+        node.position.moves().map(Step::Jump).for_each(visit);
     }
 
     #[inline]
-    fn play(&self, node: &Node, to: Square) -> Node {
-        let position = node.position.after(to);
-        Node { position, ending: ending::solve(&position, self.isa, ENDING_STEPS) }
+    fn outcomes(&self, Node { position, habits, .. }: &Node, mut visit: impl FnMut(Step, f64)) {
+        let (chance, greedy) = (position.to_move().map_or(0.0, |mover| habits.chance(mover)), greedy_moves(position));
+        Square::each_of(greedy).for_each(|to| visit(Step::Jump(to), chance / greedy.count() as f64));
+        visit(Step::BreakHabit, 1.0 - chance);
+    }
+
+    #[inline]
+    fn play(&self, node: &Node, step: Step) -> Node {
+        match (step, node.position.to_move()) {
+            (Step::Jump(to), _) => {
+                let (position, habits) = (node.position.after(to), node.habits.after(&node.position, to));
+                Node { position, habits, ending: ending::solve(&position, self.isa, ENDING_STEPS) }
+            }
+            (Step::BreakHabit, Some(mover)) => Node { habits: node.habits.without(mover), ..*node },
+            (Step::BreakHabit, None) => *node,
+        }
     }
 
     #[inline]
@@ -60,11 +83,7 @@ impl Game for Knights {
     }
 
     fn playouts(&self, Node { position, .. }: &Node, count: u32, _horizon: Option<u32>, rng: &mut Rng) -> [f64; 3] {
-        let tally = if count < FEWEST_AT_ONCE {
-            playouts_in_turn(position, count, rng)
-        } else {
-            playouts(position, count, self.isa, rng)
-        };
+        let tally = playouts_by(Policy::Careful, position, count, self.isa, rng);
         tally.scores.map(|sum| sum as f64 / f64::from(count))
     }
 }

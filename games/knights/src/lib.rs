@@ -34,6 +34,7 @@ mod ending;
 mod engine;
 mod format;
 mod game;
+mod habits;
 mod illegal;
 mod perft;
 #[cfg(feature = "arena")]

@@ -1,10 +1,9 @@
 //! The players, made from strings such as `mcts:ms=50`.
 
-use crate::rules::jumps;
 use crate::{Advice, Candidate, Engine, Position, Square};
 use bitply_arena::{Keys, PlayerError, PlayerSpec, Watcher};
+use bitply_core::Rng;
 use bitply_core::simd::Isa;
-use bitply_core::{BitGrid, Rng};
 use bitply_search::{Budget, Leaf};
 use std::time::Duration;
 
@@ -52,13 +51,15 @@ impl Player {
             "mobility" => keys.finish().map(|()| Self(Kind::Mobility)),
             "mcts" => {
                 let (time, simulations) = (keys.time("ms"), keys.count("sims", 1..=1_000_000_000));
+                let reads_habits = keys.switch("habits").unwrap_or(true);
                 let config = keys.mcts(Leaf::Random, |leaf| {
                     let mut config = Engine::config();
                     config.leaf = leaf;
                     config
                 });
                 keys.finish()?;
-                let engine = Box::new(Engine::new(config, isa).map_err(|cause| spec.error(cause))?);
+                let mut engine = Box::new(Engine::new(config, isa).map_err(|cause| spec.error(cause))?);
+                engine.read_habits(reads_habits);
                 Ok(Self(Kind::Mcts { engine, time, simulations }))
             }
             _ => Err(spec.unknown_name(&NAMES)),
@@ -79,7 +80,7 @@ impl Player {
 
     /// The same, but once the watcher says stop, it settles for what it has found so far.
     pub fn advise_until(&mut self, position: &Position, rng: &mut Rng, watcher: &dyn Watcher) -> Option<Advice> {
-        self.think(position, Budget::count(DEFAULT_SIMULATIONS), rng, watcher)
+        self.think(position, Budget::count(DEFAULT_SIMULATIONS), rng, &|| watcher.should_stop())
     }
 
     /// Its move in a game with a clock. It thinks for `time` unless it has limits of its own, and not at all if the move
@@ -91,19 +92,26 @@ impl Player {
         rng: &mut Rng,
         watcher: &dyn Watcher,
     ) -> Option<Square> {
-        position.forced_move().or_else(|| Some(self.think(position, Budget::time(time), rng, watcher)?.best))
+        let is_forced = position.moves().count() == 1;
+        Some(self.think(position, Budget::time(time), rng, &|| is_forced || watcher.should_stop())?.best)
     }
 
-    fn think(&mut self, position: &Position, default: Budget, rng: &mut Rng, watcher: &dyn Watcher) -> Option<Advice> {
+    fn think(
+        &mut self,
+        position: &Position,
+        default: Budget,
+        rng: &mut Rng,
+        should_stop: &(dyn Fn() -> bool + Sync),
+    ) -> Option<Advice> {
         match &mut self.0 {
             Kind::Random => best_by(position, rng, |_| None),
-            Kind::Mobility => best_by(position, rng, |to| Some((jumps(to.alone()) & position.free()).count())),
+            Kind::Mobility => best_by(position, rng, |to| Some(position.onward_jumps(to))),
             Kind::Mcts { engine, time, simulations } => {
                 let budget = match (*time, simulations.map(Budget::count)) {
                     (Some(time), count) => count.map_or(Budget::time(time), |count| count.and_time(time)),
                     (None, count) => count.unwrap_or(default),
                 };
-                engine.search(position, budget, rng, &|| watcher.should_stop())
+                engine.search(position, budget, rng, should_stop)
             }
         }
     }

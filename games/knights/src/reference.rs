@@ -39,6 +39,16 @@ impl Board {
         self.scores
     }
 
+    /// As [`Position::to_move`].
+    pub fn to_move(&self) -> Option<Colour> {
+        self.mover.map(|player| Colour::ALL[player])
+    }
+
+    /// The free squares a jump from this one.
+    pub fn onward_jumps(&self, from: Square) -> usize {
+        self.moves_from(from.cell()).count
+    }
+
     /// As [`Position::moves`].
     pub fn moves(&self) -> Vec<Square> {
         let Some(moves) = self.mover.map(|player| self.moves_of(player)) else { return Vec::new() };
@@ -52,14 +62,14 @@ impl Board {
         }
     }
 
-    /// Plays to the end, and returns the number of moves. `choose` gets the mover and its number of moves, and picks one.
+    /// Plays to the end, and returns the number of moves. `choose` gets the number of moves, and picks one.
     ///
     /// # Panics
     /// If it picks one that is not there.
-    pub fn play_out(&mut self, mut choose: impl FnMut(Colour, usize) -> usize) -> u64 {
+    pub fn play_out(&mut self, mut choose: impl FnMut(usize) -> usize) -> u64 {
         let (mut next, mut played) = (self.mover.map(|player| (player, self.moves_of(player))), 0);
         while let Some((player, moves)) = next {
-            next = self.jump(player, moves.cells[..moves.count][choose(Colour::ALL[player], moves.count)]);
+            next = self.jump(player, moves.cells[..moves.count][choose(moves.count)]);
             played += 1;
         }
         played
@@ -82,7 +92,11 @@ impl Board {
 
     #[inline]
     fn moves_of(&self, player: usize) -> Moves {
-        let from = self.knights[player];
+        self.moves_from(self.knights[player])
+    }
+
+    #[inline]
+    fn moves_from(&self, from: Cell) -> Moves {
         let mut moves = Moves { cells: [from; 8], count: 0 };
         for (dx, dy) in JUMPS {
             let (x, y) = (from.x.wrapping_add_signed(dx), from.y.wrapping_add_signed(dy));

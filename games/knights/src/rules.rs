@@ -102,9 +102,10 @@ impl Position {
         Square::each_of(self.targets())
     }
 
-    /// The only legal move, if there is just one.
-    pub(crate) fn forced_move(&self) -> Option<Square> {
-        self.moves().next().filter(|_| self.targets().count() == 1)
+    /// The free squares a jump from this one.
+    #[inline]
+    pub(crate) fn onward_jumps(&self, from: Square) -> usize {
+        (jumps(from.alone()) & self.free).count()
     }
 
     /// Any legal move, each as likely.

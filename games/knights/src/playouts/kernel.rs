@@ -9,8 +9,8 @@
 //!  30  . a7 b7 c7 d7 e7 f7 g7 h7  .     and so on, to two empty rows below rank 1
 //! ```
 
-use super::Tally;
 use super::choice::choose;
+use super::{Policy, Tally};
 use crate::rules::jumps;
 use crate::{Colour, Position, Square, Squares};
 use bitply_core::simd::{Block, Vector};
@@ -30,22 +30,29 @@ fn window_start(square: Square) -> usize {
 }
 
 dispatch! {
-    pub(super) fn play(start: &Position, games: usize, streams: &BlockRng, tally: &mut Tally) = play_block::<_>
+    pub(super) fn play(policy: Policy, start: &Position, games: usize, streams: &BlockRng, tally: &mut Tally) = play_block::<_>
 }
 
 #[inline(always)]
-fn play_block<V: Vector>(cpu: V::Cpu, start: &Position, games: usize, streams: &BlockRng, tally: &mut Tally) {
+fn play_block<V: Vector>(
+    cpu: V::Cpu,
+    policy: Policy,
+    start: &Position,
+    games: usize,
+    streams: &BlockRng,
+    tally: &mut Tally,
+) {
     let mut lanes = Block::ZERO;
     for (number, word) in lanes.0.iter_mut().enumerate() {
         *word = u64::MAX.unbounded_shr((64 * (number + 1)).saturating_sub(games) as u32);
     }
     for part in 0..games.div_ceil(64 * V::WORDS).min(V::PARTS) {
-        play_part(V::splat(cpu, 0), V::load(cpu, &lanes, part), start, streams.load(cpu, part), tally);
+        play_part(V::splat(cpu, 0), V::load(cpu, &lanes, part), policy, start, streams.load(cpu, part), tally);
     }
 }
 
 #[inline(always)]
-fn play_part<V: Vector>(zero: V, lanes: V, start: &Position, mut rng: VectorRng<V>, tally: &mut Tally) {
+fn play_part<V: Vector>(zero: V, lanes: V, policy: Policy, start: &Position, mut rng: VectorRng<V>, tally: &mut Tally) {
     let Some(first) = start.to_move() else { return };
     let (mut free, mut knights) = ([zero; 120], [[zero; 120]; 3]);
     for square in Square::each_of(start.free()) {
@@ -62,15 +69,21 @@ fn play_part<V: Vector>(zero: V, lanes: V, start: &Position, mut rng: VectorRng<
     }
 
     let (mut outlasted_one, mut outlasted_two) = ([zero; 3], [zero; 3]);
+    let mut with_exits = [[zero; 120]; 2];
     let (mut mover, mut unfinished) = (first, lanes);
     while count_bits(unfinished) > 0 {
         let player = mover as usize;
-        let legal = legal_jumps(zero, &knights[player], &free, places[player], unfinished);
-        let can_move = legal[0] | legal[1] | legal[2] | legal[3] | legal[4] | legal[5] | legal[6] | legal[7];
+        let mut choices = jumps_to(zero, &knights[player], &free, places[player], unfinished);
+        let (can_move, landings) = (any(choices), jumps(places[player]) & start.free());
         tally.moves += count_bits(can_move);
-
-        places[player] = jumps(places[player]) & start.free();
-        jump(zero, &mut knights[player], &mut free, places[player], choose(zero, legal, &mut rng));
+        if policy == Policy::Careful {
+            mark_exits(zero, &free, landings, &mut with_exits);
+            for targets in &with_exits {
+                choices = prefer(jumps_to(zero, &knights[player], targets, places[player], unfinished), choices);
+            }
+        }
+        jump(zero, &mut knights[player], &mut free, landings, choose(zero, choices, &mut rng));
+        places[player] = landings;
         knights[player][window_start(start.knight(mover)) + MIDDLE] = zero;
 
         let leaves = is_in[player] & unfinished & !can_move;
@@ -92,12 +105,12 @@ fn play_part<V: Vector>(zero: V, lanes: V, start: &Position, mut rng: VectorRng<
     }
 }
 
-/// For each direction, those of the `games` in which the knight can go that way.
+/// For each direction, those of the `games` in which the knight finds one of the `targets` that way.
 #[inline(always)]
-fn legal_jumps<V: Vector>(zero: V, knight: &Planes<V>, free: &Planes<V>, places: Squares, games: V) -> [V; 8] {
+fn jumps_to<V: Vector>(zero: V, knight: &Planes<V>, targets: &Planes<V>, places: Squares, games: V) -> [V; 8] {
     let mut legal = [zero; 8];
     for square in Square::each_of(places) {
-        let (is_here, around) = (knight[window_start(square) + MIDDLE], &free[window_start(square)..][..WINDOW]);
+        let (is_here, around) = (knight[window_start(square) + MIDDLE], &targets[window_start(square)..][..WINDOW]);
         for direction in 0..8 {
             legal[direction] = logic!(|a, b, c| a | (b & c), legal[direction], is_here, around[LANDINGS[direction]]);
         }
@@ -106,6 +119,34 @@ fn legal_jumps<V: Vector>(zero: V, knight: &Planes<V>, free: &Planes<V>, places:
         *direction = *direction & games;
     }
     legal
+}
+
+/// Notes the games in which each of these squares is free and has one onward jump or more, and two or more.
+#[inline(always)]
+fn mark_exits<V: Vector>(zero: V, free: &Planes<V>, squares: Squares, with_exits: &mut [Planes<V>; 2]) {
+    for square in Square::each_of(squares) {
+        let (around, mut one, mut two) = (&free[window_start(square)..][..WINDOW], zero, zero);
+        for landing in LANDINGS {
+            (one, two) = (one | around[landing], logic!(|a, b, c| a | (b & c), two, one, around[landing]));
+        }
+        with_exits[0][window_start(square) + MIDDLE] = one & around[MIDDLE];
+        with_exits[1][window_start(square) + MIDDLE] = two & around[MIDDLE];
+    }
+}
+
+/// The `better` directions in each game that has any, and the `others` in the rest.
+#[inline(always)]
+fn prefer<V: Vector>(mut better: [V; 8], others: [V; 8]) -> [V; 8] {
+    let has_better = any(better);
+    for direction in 0..8 {
+        better[direction] = logic!(|a, b, c| a | (b & !c), better[direction], others[direction], has_better);
+    }
+    better
+}
+
+#[inline(always)]
+fn any<V: Vector>([a, b, c, d, e, f, g, h]: [V; 8]) -> V {
+    a | b | c | d | e | f | g | h
 }
 
 /// A jump changes the shade of the square, so the planes that are written are not those that are read.

@@ -10,6 +10,15 @@ use crate::rules::next_score;
 use bitply_core::simd::{Block, Isa};
 use bitply_core::{BlockRng, Rng};
 
+/// The moves that a playout draws from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Policy {
+    /// All of them.
+    Random,
+    /// Those with two onward jumps or more; failing that, those with one; failing that, all.
+    Careful,
+}
+
 /// What some games came to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -36,6 +45,10 @@ pub struct Tally {
 /// assert_eq!(tally, playouts(&position, 1000, Isa::SCALAR, &mut Rng::new(2)));
 /// ```
 pub fn playouts(position: &Position, games: u32, isa: Isa, rng: &mut Rng) -> Tally {
+    playouts_by(Policy::Random, position, games, isa, rng)
+}
+
+pub(crate) fn playouts_by(policy: Policy, position: &Position, games: u32, isa: Isa, rng: &mut Rng) -> Tally {
     // The kernel adds a point for each knight that one outlasts.
     let (scores, mut tally) = (position.scores(), Tally::default());
     tally.scores = scores.map(|score| i64::from(score.unwrap_or(next_score(scores))) * i64::from(games));
@@ -43,31 +56,7 @@ pub fn playouts(position: &Position, games: u32, isa: Isa, rng: &mut Rng) -> Tal
         tally.wins[winner as usize] = games.into();
     }
     for first in (0..games as usize).step_by(Block::BITS) {
-        kernel::play(isa, position, games as usize - first, &BlockRng::new(rng), &mut tally);
-    }
-    tally
-}
-
-impl Tally {
-    /// Counts a finished game.
-    pub(crate) fn add(&mut self, moves: u64, scores: [Option<i8>; 3]) {
-        self.moves += moves;
-        for (player, score) in scores.into_iter().enumerate() {
-            self.wins[player] += u64::from(scores.iter().all(|&other| other <= score));
-            self.scores[player] += score.map_or(0, i64::from);
-        }
-    }
-}
-
-/// The same one game at a time, which is quicker for a few.
-pub(crate) fn playouts_in_turn(start: &Position, games: u32, rng: &mut Rng) -> Tally {
-    let mut tally = Tally::default();
-    for _ in 0..games {
-        let (mut position, mut moves) = (*start, 0);
-        while let Some(to) = position.to_move().and_then(|_| position.random_move(rng)) {
-            (position, moves) = (position.after(to), moves + 1);
-        }
-        tally.add(moves, position.scores());
+        kernel::play(isa, policy, position, games as usize - first, &BlockRng::new(rng), &mut tally);
     }
     tally
 }

@@ -53,10 +53,17 @@ fn a_watcher_stops_a_search() {
 
 #[test]
 fn search_beats_mobility_which_beats_chance() {
-    for sides in [["mcts:sims=200", "mobility", "mobility"], ["mobility", "random", "random"]] {
+    for sides in [["mcts:sims=50,habits=off", "mobility", "mobility"], ["mobility", "random", "random"]] {
         let [wins, draws, losses] = settings(&sides, 90).play(&Contest::new(Isa::best()), &()).unwrap().tally();
         assert!(wins > 45 && (draws, wins + losses) == (0, 90), "{sides:?}: {wins}");
     }
+}
+
+#[test]
+fn reading_habits_wins_more_against_mobility() {
+    let wins =
+        |side| settings(&[side, "mobility", "mobility"], 120).play(&Contest::new(Isa::best()), &()).unwrap().tally()[0];
+    assert!(wins("mcts:sims=100,playouts=64") > wins("mcts:sims=100,playouts=64,habits=off") + 10);
 }
 
 #[test]

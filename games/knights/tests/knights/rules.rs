@@ -72,7 +72,7 @@ fn playouts_are_as_random_as_the_references() {
         let (mut rng, mut moves, mut scores) = (Rng::new(5), 0, [0; 3]);
         for _ in 0..GAMES {
             let mut board = Board::from(&position);
-            moves += board.play_out(|_, count| rng.below(count as u32) as usize);
+            moves += board.play_out(|count| rng.below(count as u32) as usize);
             scores = [0, 1, 2].map(|player| scores[player] + i64::from(board.scores()[player].unwrap()));
         }
         // Each bound is about five standard errors.
