@@ -22,6 +22,7 @@ pub use bitply_core as core;
 pub use bitply_flow as flow;
 pub use bitply_gomoku as gomoku;
 pub use bitply_guard as guard;
+pub use bitply_knights as knights;
 pub use bitply_nn as nn;
 pub use bitply_room as room;
 pub use bitply_search as search;

@@ -7,6 +7,7 @@ mod game2048;
 mod gomoku;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod guard;
+mod knights;
 mod learning;
 mod matches;
 mod room;

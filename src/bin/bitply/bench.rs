@@ -39,6 +39,7 @@ enum Game {
     Flow,
     Tetris,
     Gomoku,
+    Knights,
 }
 
 pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
@@ -54,6 +55,7 @@ pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
                 ("tetris", bitply::tetris::ladders(program.as_ref(), options.simd, options.seed))
             }
             Game::Gomoku => ("gomoku", bitply::gomoku::ladders(options.simd, options.seed)),
+            Game::Knights => ("knights", bitply::knights::ladders(options.simd, options.seed)),
             Game::Flow => {
                 let races = args.puzzles.iter().map(|puzzles| crate::flow::peers::race(&args.peer, puzzles));
                 let races = races.collect::<anyhow::Result<Vec<_>>>()?;

@@ -7,6 +7,7 @@ mod game2048;
 mod gomoku;
 mod guard;
 mod input;
+mod knights;
 mod matches;
 mod options;
 mod output;
@@ -45,7 +46,10 @@ enum Command {
     /// Analyse and solve Gomoku, Renju and Caro, and train the engine
     #[command(subcommand)]
     Gomoku(gomoku::Verb),
-    /// Play a match between two players or engines, and tell which is stronger
+    /// Count, analyse and play Mad Knights
+    #[command(subcommand)]
+    Knights(knights::Verb),
+    /// Play a match between players or engines, and tell which is stronger
     #[command(subcommand)]
     Match(matches::Game),
     /// Time every rung of every ladder on one thread, and check that they agree
@@ -72,6 +76,7 @@ fn main() -> ExitCode {
         Command::Flow(verb) => verb.run(&options),
         Command::Tetris(verb) => verb.run(&options),
         Command::Gomoku(verb) => verb.run(&options),
+        Command::Knights(verb) => verb.run(&options),
         Command::Match(game) => game.run(&options),
         Command::Bench(args) => bench::run(&args, &options),
         Command::Guard(args) => guard::run(&args, &options),

@@ -1,5 +1,7 @@
 //! `bitply match`.
 
+mod placings;
+
 use crate::options::{self, Options};
 use crate::output::{interval, print, row, table};
 use crate::progress::{self, Progress};
@@ -22,6 +24,8 @@ pub enum Game {
         #[command(flatten)]
         game: crate::gomoku::MatchArgs,
     },
+    /// A match of Mad Knights, under the contest's clocks
+    Knights(crate::knights::MatchArgs),
 }
 
 #[derive(clap::Args)]
@@ -45,6 +49,12 @@ pub struct Args {
     /// How far an engine may overrun its time before it loses
     #[arg(long, value_name = "MS", default_value_t = 1000)]
     margin: u32,
+    #[command(flatten)]
+    files: Files,
+}
+
+#[derive(clap::Args)]
+pub struct Files {
     /// Append a line for each finished game. The same command resumes the file
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -57,8 +67,24 @@ impl Game {
     pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
         match self {
             Self::Gomoku { args, game } => args.run(&game.contest(options)?, options),
+            Self::Knights(args) => args.run(options),
         }
     }
+}
+
+impl Files {
+    /// Plays a match into these files, with the common options.
+    fn play(&self, mut settings: Match, game: &impl MatchGame, options: &Options) -> anyhow::Result<Score> {
+        ensure!(!self.out.as_deref().is_some_and(input::is_stdin), "--out needs a file to resume from");
+        (settings.seed, settings.threads, settings.out) = (options.seed, options.threads(), self.out.clone());
+        settings.records = self.records.clone().or_else(|| Some(self.out.as_ref()?.with_added_extension("records")));
+        Ok(settings.play(game, &Progress::start("games")?)?)
+    }
+}
+
+fn fault_lines(score: &Score) -> impl Iterator<Item = String> {
+    let shown = faults(score).take(FAULTS_SHOWN).map(|played| format!("game {}: {}", played.game, played.reason));
+    shown.chain(faults(score).count().checked_sub(FAULTS_SHOWN + 1).map(|more| format!("and {} more", more + 1)))
 }
 
 fn faults(score: &Score) -> impl Iterator<Item = &Played> {
@@ -71,17 +97,14 @@ fn longest_ms(score: &Score, side: usize) -> u64 {
 
 impl Args {
     fn run(&self, game: &impl MatchGame, options: &Options) -> anyhow::Result<Status> {
-        ensure!(!self.out.as_deref().is_some_and(input::is_stdin), "--out needs a file to resume from");
         let fresh_games = game.opening_count().map_or(u64::MAX, |count| 2 * count);
         let games = self.games.unwrap_or(fresh_games.min(if self.sprt.is_some() { 100_000 } else { 100 }));
         let (mut settings, time) =
             (Match::new(self.a.parse()?, self.b.parse()?, games), |ms: u32| Duration::from_millis(ms.into()));
         (settings.turn_time, settings.game_time, settings.margin) =
             (time(self.ms), self.game_ms.map(time), time(self.margin));
-        (settings.sprt, settings.seed, settings.threads) = (self.sprt, options.seed, options.threads());
-        settings.records = self.records.clone().or_else(|| Some(self.out.as_ref()?.with_added_extension("records")));
-        settings.out = self.out.clone();
-        let score = settings.play(game, &Progress::start("games")?)?;
+        settings.sprt = self.sprt;
+        let score = self.files.play(settings, game, options)?;
         let repeats = score.games().filter(|played| played.game >= fresh_games).count();
         if options.json {
             print(self.json(&score, repeats))
@@ -145,8 +168,7 @@ impl Args {
                 "{repeats} of the games repeat an opening: these figures hold only if the sides vary their play"
             ));
         }
-        lines.extend(faults(score).take(FAULTS_SHOWN).map(|played| format!("game {}: {}", played.game, played.reason)));
-        lines.extend(faults(score).count().checked_sub(FAULTS_SHOWN + 1).map(|more| format!("and {} more", more + 1)));
+        lines.extend(fault_lines(score));
         lines.join("\n").trim_end().to_owned()
     }
 }

@@ -1,0 +1,190 @@
+//! `bitply knights`, and `bitply match knights`.
+
+use crate::matches::Files;
+use crate::options::{self, Options};
+use crate::output::{self, grouped, print, row, table};
+use crate::{Status, input};
+use anyhow::Context;
+use bitply::arena::matches::{Match, MatchGame};
+use bitply::core::Rng;
+use bitply::knights::codingame::{self, FIRST_TURN, LATER_TURN};
+use bitply::knights::{Advice, Candidate, Contest, Player, Position, perft};
+use serde_json::json;
+use std::io::{stderr, stdin, stdout};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    /// Count the positions after each number of moves
+    Perft {
+        /// The most moves. Each one takes about four times as long
+        #[arg(default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=61))]
+        depth: u32,
+        #[command(flatten)]
+        position: PositionArgs,
+    },
+    /// Show a player's move, and what it thinks of each. Exits 1 if the game is over
+    Best {
+        #[command(flatten)]
+        position: PositionArgs,
+        #[command(flatten)]
+        player: PlayerArgs,
+    },
+    /// Be a bot: answer CodinGame's turns from stdin until it closes
+    Codingame(PlayerArgs),
+}
+
+#[derive(clap::Args)]
+pub struct PositionArgs {
+    /// A position, as in "v1 RANK/.../RANK r -,-,-"; or a file with one; or - for stdin [default: the seed's first start]
+    position: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct PlayerArgs {
+    /// mcts, mobility or random, with any keys, as in mcts:ms=50
+    #[arg(long, short, value_name = "PLAYER", default_value = "mcts")]
+    player: String,
+}
+
+#[derive(clap::Args)]
+pub struct MatchArgs {
+    /// A player such as mcts:ms=50, or a bot, as engine:path=PROGRAM
+    a: String,
+    /// The second side
+    b: String,
+    /// The third side
+    c: String,
+    /// How many games. Each start is played three times, with the seats rotated
+    #[arg(long, short, value_name = "N", default_value = "120", value_parser = options::count, allow_negative_numbers = true)]
+    games: u64,
+    /// The time for a move, for bots and for players with no limit of their own
+    #[arg(long, value_name = "MS", default_value_t = LATER_TURN.as_millis() as u64, value_parser = clap::value_parser!(u64).range(1..=3_600_000))]
+    ms: u64,
+    /// The time for each side's first move
+    #[arg(long, value_name = "MS", default_value_t = FIRST_TURN.as_millis() as u64, value_parser = clap::value_parser!(u64).range(1..=3_600_000))]
+    first_ms: u64,
+    /// How far a bot may overrun its time before it forfeits
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    margin: u32,
+    #[command(flatten)]
+    files: Files,
+}
+
+impl MatchArgs {
+    pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
+        let names = [&self.a, &self.b, &self.c].map(String::as_str);
+        let mut settings = Match::between(names.into_iter().map(str::parse).collect::<Result<_, _>>()?, self.games);
+        settings.turn_time = Duration::from_millis(self.ms);
+        settings.first_turn_time = Some(Duration::from_millis(self.first_ms));
+        settings.margin = Duration::from_millis(self.margin.into());
+        self.files.play_for_places(&names, settings, &Contest::new(options.simd), options)
+    }
+}
+
+impl PositionArgs {
+    fn read(&self, options: &Options) -> anyhow::Result<Position> {
+        let Some(text) = &self.position else { return Ok(Contest::new(options.simd).start(options.seed, 0)) };
+        let path = Path::new(text);
+        let has_ranks = text.matches('/').count() >= 7 || text.trim().contains(char::is_whitespace);
+        if has_ranks && !path.is_file() {
+            text.parse().context("the position")
+        } else {
+            input::read_text(path)?.parse().with_context(|| input::name(path))
+        }
+    }
+}
+
+impl PlayerArgs {
+    fn make(&self, options: &Options) -> anyhow::Result<Player> {
+        Ok(Player::new(&self.player.parse()?, options.simd)?)
+    }
+}
+
+impl Verb {
+    pub fn run(self, options: &Options) -> anyhow::Result<Status> {
+        let mut rng = Rng::new(options.seed);
+        match self {
+            Self::Perft { depth, position } => count(&position.read(options)?, depth, options),
+            Self::Best { position, player } => {
+                let (position, mut player, started) = (position.read(options)?, player.make(options)?, Instant::now());
+                match player.advise(&position, &mut rng) {
+                    Some(advice) => tell(&position, &advice, started.elapsed(), options),
+                    None => tell_end(&position, options),
+                }
+            }
+            Self::Codingame(player) => {
+                let mut player = player.make(options)?;
+                let choose = |position: &Position, time| player.choose(position, time, &mut rng, &());
+                let code = codingame::play(choose, stdin().lock(), stdout(), stderr());
+                Ok(if code == 0 { Status::Done } else { Status::BadInput })
+            }
+        }
+    }
+}
+
+fn count(position: &Position, deepest: u32, options: &Options) -> anyhow::Result<Status> {
+    if !options.json {
+        print(format!("{position}\n\ndepth  {:>19}", "positions"))?;
+    }
+    for depth in (1..=deepest).take_while(|_| !output::is_closed()) {
+        let started = Instant::now();
+        let (nodes, seconds) = (perft(position, depth), started.elapsed().as_secs_f64());
+        if options.json {
+            print(json!({ "position": position.to_string(), "depth": depth, "nodes": nodes, "seconds": seconds }))
+        } else {
+            print(format!("{depth:5}  {:>19}", grouped(nodes as f64, 0)))
+        }?;
+    }
+    Ok(Status::Done)
+}
+
+fn drawing(position: &Position) -> String {
+    let spaced = |rank: String| String::from_iter(rank.chars().flat_map(|mark| [' ', mark]));
+    let ranks = (1..=8).rev().zip(position.ranks()).map(|(number, rank)| format!("{number}{}\n", spaced(rank)));
+    ranks.collect::<String>() + "  a b c d e f g h"
+}
+
+fn tell(position: &Position, advice: &Advice, time: Duration, options: &Options) -> anyhow::Result<Status> {
+    let (mover, seconds) = (position.to_move().context("nobody is to move")?, time.as_secs_f64());
+    if options.json {
+        let entry = |Candidate { to, value, scores, visits, .. }: &Candidate| json!({ "move": to.to_string(), "value": value, "scores": scores, "visits": visits });
+        print(json!({
+            "move": advice.best.to_string(), "value": advice.moves[0].value, "nodes": advice.nodes, "depth": advice.depth,
+            "seconds": seconds, "to_move": mover.to_string(), "exact": advice.is_exact,
+            "moves": Vec::from_iter(advice.moves.iter().map(entry)), "position": position.to_string(),
+        }))?;
+        return Ok(Status::Done);
+    }
+    let number = |value: Option<f64>| value.map_or("-".to_owned(), |value| format!("{value:.2}"));
+    let rows = advice.moves.iter().map(|Candidate { to, value, scores, visits, .. }| {
+        let [red, green, blue] = [0, 1, 2].map(|player| number(scores.map(|scores| scores[player])));
+        row![to, number(*value), red, green, blue, grouped(*visits as f64, 0)]
+    });
+    let rows = Vec::from_iter([row!["move", "value", "red", "green", "blue", "visits"]].into_iter().chain(rows));
+    let work = match advice.is_exact {
+        true => "the knights are cut off, and the scores are exact".to_owned(),
+        false => format!("depth {}, {} nodes, {seconds:.2} s", advice.depth, grouped(advice.nodes as f64, 0)),
+    };
+    print(format!(
+        "{}\n\n{}\n\nThe best move for {mover} is {}: {work}.",
+        drawing(position),
+        table(&rows),
+        advice.best
+    ))?;
+    Ok(Status::Done)
+}
+
+fn tell_end(position: &Position, options: &Options) -> anyhow::Result<Status> {
+    let winner = position.winner().context("the game has no winner")?;
+    if options.json {
+        print(json!({
+            "move": null, "value": null, "nodes": 0, "to_move": null, "winner": winner.to_string(),
+            "scores": position.scores(), "position": position.to_string(),
+        }))?;
+    } else {
+        print(format!("{}\n\nThe game is over: {winner} is the last one left.", drawing(position)))?;
+    }
+    Ok(Status::No)
+}
