@@ -30,5 +30,5 @@ pub use bitply_tetris as tetris;
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../docs/architecture.md"), include_str!("../docs/2048.md"), include_str!("../docs/room.md"), include_str!("../docs/flow.md"), include_str!("../docs/tetris.md"), include_str!("../docs/gomoku.md"), include_str!("../docs/gomoku-network.md"))]
+#[doc = concat!(include_str!("../docs/architecture.md"), include_str!("../docs/2048.md"), include_str!("../docs/room.md"), include_str!("../docs/flow.md"), include_str!("../docs/tetris.md"), include_str!("../docs/gomoku.md"), include_str!("../docs/gomoku-network.md"), include_str!("../docs/knights.md"), include_str!("../docs/add-a-game.md"))]
 struct Manual;

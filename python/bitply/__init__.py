@@ -1,6 +1,6 @@
 """Bitboards, vector kernels and search for game-playing programs."""
 
-from bitply import flow, game2048, gomoku, room, tetris
+from bitply import flow, game2048, gomoku, knights, room, tetris
 from bitply._native import Bitboard, __version__
 
-__all__ = ["Bitboard", "__version__", "flow", "game2048", "gomoku", "room", "tetris"]
+__all__ = ["Bitboard", "__version__", "flow", "game2048", "gomoku", "knights", "room", "tetris"]

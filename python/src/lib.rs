@@ -5,6 +5,7 @@ mod bitboard;
 mod flow;
 mod game2048;
 mod gomoku;
+mod knights;
 mod results;
 mod room;
 mod tetris;
@@ -14,12 +15,13 @@ use pyo3::prelude::*;
 
 type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 
-const GAMES: [(&str, Register); 5] = [
+const GAMES: [(&str, Register); 6] = [
     ("game2048", game2048::register),
     ("room", room::register),
     ("flow", flow::register),
     ("tetris", tetris::register),
     ("gomoku", gomoku::register),
+    ("knights", knights::register),
 ];
 
 #[pymodule]

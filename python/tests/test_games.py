@@ -6,7 +6,7 @@ from collections import deque
 import numpy as np
 import pytest
 
-from bitply import Bitboard, flow, game2048, gomoku, room, tetris
+from bitply import Bitboard, flow, game2048, gomoku, knights, room, tetris
 
 PUZZLE = "1....\n2..3.\n.....\n.1..2\n....3"
 
@@ -120,6 +120,9 @@ FOR_EVER = 10**6
         lambda: tetris.Program.shipped("best").run(FOR_EVER),
         lambda: gomoku.Player(f"alphabeta:ms={FOR_EVER}").best_move(gomoku.Position("j10k11m9k9")),
         lambda: gomoku.Player(f"mcts:ms={FOR_EVER}").best_move(gomoku.Position("j10k11m9k9")),
+        lambda: knights.Player(f"mcts:ms={FOR_EVER}").best_move(knights.Position.start(1)),
+        lambda: knights.Position.start(1).perft(40),
+        lambda: knights.Position.start(1).playouts(10**9),
     ],
 )
 def test_long_calls_let_other_threads_run_and_obey_ctrl_c(endless):

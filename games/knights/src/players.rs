@@ -5,6 +5,7 @@ use bitply_arena::{Keys, PlayerError, PlayerSpec, Watcher};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
 use bitply_search::{Budget, Leaf};
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 use std::time::Duration;
 
 const NAMES: [&str; 3] = ["random", "mobility", "mcts"];
@@ -114,6 +115,18 @@ impl Player {
                 engine.search(position, budget, rng, should_stop)
             }
         }
+    }
+}
+
+/// To the keys of a move in `knights best --json`.
+impl Serialize for Candidate {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("Candidate", 4)?;
+        object.serialize_field("move", &self.to.to_string())?;
+        object.serialize_field("value", &self.value)?;
+        object.serialize_field("scores", &self.scores)?;
+        object.serialize_field("visits", &self.visits)?;
+        object.end()
     }
 }
 

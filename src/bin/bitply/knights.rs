@@ -149,11 +149,10 @@ fn drawing(position: &Position) -> String {
 fn tell(position: &Position, advice: &Advice, time: Duration, options: &Options) -> anyhow::Result<Status> {
     let (mover, seconds) = (position.to_move().context("nobody is to move")?, time.as_secs_f64());
     if options.json {
-        let entry = |Candidate { to, value, scores, visits, .. }: &Candidate| json!({ "move": to.to_string(), "value": value, "scores": scores, "visits": visits });
         print(json!({
             "move": advice.best.to_string(), "value": advice.moves[0].value, "nodes": advice.nodes, "depth": advice.depth,
             "seconds": seconds, "to_move": mover.to_string(), "exact": advice.is_exact,
-            "moves": Vec::from_iter(advice.moves.iter().map(entry)), "position": position.to_string(),
+            "moves": advice.moves, "position": position.to_string(),
         }))?;
         return Ok(Status::Done);
     }

@@ -83,6 +83,20 @@ fn mcts_converges_with_three_players_and_chance() {
 }
 
 #[test]
+fn a_move_has_a_value_for_every_player() {
+    let threads = if cfg!(feature = "threads") { 3 } else { 1 };
+    let mut mcts = Mcts::new(TicTacToe, NoEvaluator, config(|it| it.threads = threads)).unwrap();
+    for (count, tried) in [(1, 1), (500, 9)] {
+        let moves = mcts.search(&marks(&[]), Budget::count(count), &mut Rng::new(1)).unwrap().moves.to_vec();
+        let found = Vec::from_iter(moves.iter().filter_map(|entry| Some((mcts.values_of(entry.mv)?, entry.value))));
+        assert_eq!(found.len(), tried);
+        for ([own, other], reported) in found {
+            assert!((own - reported.unwrap()).abs() < 1e-9 && (own + other - 1.0).abs() < 1e-9);
+        }
+    }
+}
+
+#[test]
 fn a_count_of_simulations_repeats_exactly_and_clear_forgets() {
     for config in every_config() {
         let mut search = Mcts::new(TicTacToe, NoEvaluator, config).unwrap();

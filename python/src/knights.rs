@@ -1,0 +1,167 @@
+//! `bitply.knights`.
+
+use crate::arguments::{Whole, seed_or_random};
+use crate::results::{invalid, plain_data};
+use crate::waiting::{wait_for, wait_if};
+use bitply_arena::Watcher;
+use bitply_core::Rng;
+use bitply_core::simd::Isa;
+use bitply_knights::{self as knights, Advice, Colour};
+use pyo3::prelude::*;
+use serde_json::json;
+use std::sync::Mutex;
+
+/// Work of these sizes takes some milliseconds, after which Ctrl-C is heeded.
+const QUICK_DEPTH: usize = 8;
+const QUICK_GAMES: usize = 1 << 16;
+
+/// An immutable game of Mad Knights, from its line of text.
+#[pyclass(frozen, eq, hash, module = "bitply.knights")]
+#[derive(PartialEq, Hash)]
+struct Position(knights::Position);
+
+fn perft_until(position: &knights::Position, depth: usize, watcher: &dyn Watcher) -> u64 {
+    if depth <= QUICK_DEPTH {
+        return knights::perft(position, depth as u32);
+    }
+    let children = position.moves().take_while(|_| !watcher.should_stop()).filter_map(|to| position.play(to).ok());
+    children.map(|child| perft_until(&child, depth - 1, watcher)).sum()
+}
+
+#[pymethods]
+impl Position {
+    #[new]
+    fn new(text: &str) -> PyResult<Self> {
+        text.parse().map(Self).map_err(invalid)
+    }
+
+    /// A new game: the first of a match with this seed.
+    #[staticmethod]
+    #[pyo3(signature = (seed=None))]
+    fn start(py: Python<'_>, seed: Option<Whole>) -> PyResult<Self> {
+        Ok(Self(knights::Position::start(&mut Rng::stream(seed_or_random(py, seed)?, 0))))
+    }
+
+    /// The position after the mover jumps to a square such as "e3".
+    fn play(&self, square: &str) -> PyResult<Self> {
+        self.0.play(square.parse().map_err(invalid)?).map(Self).map_err(invalid)
+    }
+
+    /// There are none once the game is over.
+    fn legal_moves(&self) -> Vec<String> {
+        self.0.moves().map(|to| to.to_string()).collect()
+    }
+
+    fn is_over(&self) -> bool {
+        self.0.to_move().is_none()
+    }
+
+    /// The ways to play exactly so many more moves.
+    fn perft(&self, py: Python<'_>, depth: Whole) -> PyResult<u64> {
+        let depth = depth.within("depth", 0..=61)?;
+        wait_if(py, depth > QUICK_DEPTH, |watcher| perft_until(&self.0, depth, watcher))
+    }
+
+    /// Plays random games from here, and gives their `moves`, and each colour's `wins` and `mean_scores`.
+    #[pyo3(signature = (games, *, seed=None))]
+    fn playouts<'py>(&self, py: Python<'py>, games: Whole, seed: Option<Whole>) -> PyResult<Bound<'py, PyAny>> {
+        let (games, mut rng) = (games.within("games", 1..=1_000_000_000)?, Rng::new(seed_or_random(py, seed)?));
+        let tallies = wait_if(py, games > QUICK_GAMES, |watcher| {
+            let sizes = (0..games).step_by(QUICK_GAMES).map(|first| QUICK_GAMES.min(games - first) as u32);
+            let sizes = sizes.take_while(|_| !watcher.should_stop());
+            Vec::from_iter(sizes.map(|size| knights::playouts(&self.0, size, Isa::best(), &mut rng)))
+        })?;
+        let moves = tallies.iter().map(|tally| tally.moves).sum::<u64>();
+        let wins = [0, 1, 2].map(|player| tallies.iter().map(|tally| tally.wins[player]).sum::<u64>());
+        let scores = [0, 1, 2].map(|player| tallies.iter().map(|tally| tally.scores[player]).sum::<i64>());
+        plain_data(
+            py,
+            &json!({ "moves": moves, "wins": wins, "mean_scores": scores.map(|sum| sum as f64 / games as f64) }),
+        )
+    }
+
+    /// "red", "green" or "blue". None once the game is over.
+    #[getter]
+    fn to_move(&self) -> Option<String> {
+        self.0.to_move().map(|colour| colour.to_string())
+    }
+
+    /// None while the game goes on.
+    #[getter]
+    fn winner(&self) -> Option<String> {
+        self.0.winner().map(|colour| colour.to_string())
+    }
+
+    /// The squares of red, green and blue.
+    #[getter]
+    fn knights(&self) -> (String, String, String) {
+        Colour::ALL.map(|colour| self.0.knight(colour).to_string()).into()
+    }
+
+    /// Those of red, green and blue. None for a knight that is still in.
+    #[getter]
+    fn scores(&self) -> (Option<i8>, Option<i8>, Option<i8>) {
+        self.0.scores().into()
+    }
+
+    /// The board as the contest draws it, from rank 8 down.
+    #[getter]
+    fn ranks(&self) -> [String; 8] {
+        self.0.ranks()
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Position({:?})", self.0.to_string())
+    }
+
+    fn __getnewargs__(&self) -> (String,) {
+        (self.0.to_string(),)
+    }
+}
+
+/// A player from a string such as "mcts:ms=50". It remembers its searches until `new_game`.
+#[pyclass(frozen, module = "bitply.knights")]
+struct Player(Mutex<(knights::Player, Rng)>);
+
+impl Player {
+    fn think(&self, py: Python<'_>, position: &Position) -> PyResult<Option<Advice>> {
+        wait_for(py, |watcher| {
+            let (player, rng) = &mut *self.0.lock().expect("another thread panicked");
+            player.advise_until(&position.0, rng, watcher)
+        })
+    }
+}
+
+#[pymethods]
+impl Player {
+    #[new]
+    #[pyo3(signature = (player="mcts", *, seed=Whole(0)))]
+    #[pyo3(text_signature = "(player='mcts', *, seed=0)")]
+    fn new(py: Python<'_>, player: &str, seed: Whole) -> PyResult<Self> {
+        let player = py.detach(|| knights::Player::new(&player.parse()?, Isa::best())).map_err(invalid)?;
+        Ok(Self(Mutex::new((player, Rng::new(seed.0)))))
+    }
+
+    /// Its move, or None if the game is over.
+    fn best_move(&self, py: Python<'_>, position: &Position) -> PyResult<Option<String>> {
+        Ok(self.think(py, position)?.map(|advice| advice.best.to_string()))
+    }
+
+    /// Every move, the best first, as in the `moves` of `bitply knights best --json`. Empty if the game is over.
+    fn analyze<'py>(&self, py: Python<'py>, position: &Position) -> PyResult<Bound<'py, PyAny>> {
+        plain_data(py, &self.think(py, position)?.map_or(Vec::new(), |advice| advice.moves))
+    }
+
+    fn new_game(&self, py: Python<'_>) {
+        py.detach(|| self.0.lock().expect("another thread panicked").0.new_game());
+    }
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Position>()?;
+    module.add_class::<Player>()
+}
