@@ -62,7 +62,7 @@ impl<'a> Saved<'a> {
 
     /// The games of a match.
     pub fn score(&self) -> Result<Score, Error> {
-        let mut score = Score::new(u64::MAX, None);
+        let mut score = Score::new(self.players.len(), u64::MAX, None);
         Reader(self.name).read(self.bytes, b"", |_: Terms| Ok(()), |played| score.add(played))?;
         Ok(score)
     }
