@@ -45,3 +45,16 @@ def test_renju_records(page, click, upload, download):
     page.locator("#board").press("ArrowDown")
     page.locator("#board").press("Enter")
     expect(page.locator("#count")).to_have_text("9 of 9")
+
+
+def test_no_move_is_made_on_a_board_that_could_not_be_shown(page, drag):
+    page.goto("/gomoku")
+    page.select_option("#white-choice", "person")
+    expect(page.locator("#status")).to_contain_text("Black to move")
+    page.route("**/position", lambda route: route.fulfill(body='{"error": "gone"}\n'))
+    for _ in range(2):
+        drag("#board", (7, 7))
+        expect(page.locator("#notice")).to_contain_text("Gone")
+    page.unroute("**/position")
+    page.reload()
+    expect(page.locator("#count")).to_have_text("1 of 1")

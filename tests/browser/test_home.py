@@ -32,6 +32,10 @@ def test_a_match(page, upload, refused, bitply, tmp_path):
     expect(page.locator("#results .figures").last).to_contain_text(f"{elo:.0f}")
     expect(page.locator("#results .interval")).to_be_visible()
 
+    bitply("match", "knights", "mobility", "random", "random", "--games", "30", "-o", "k")
+    upload("k", (tmp_path / "k").read_text())
+    expect(page.locator("#results")).to_contain_text("First places in 30 games")
+
 
 def test_the_theme_and_the_cards(page):
     page.goto("/")

@@ -38,6 +38,7 @@ def test_a_new_pattern_from_a_miss(page, click):
     click("Turn")
     click("Add pattern")
     expect(page.locator("#verdict")).to_contain_text("pattern 1 matches")
+    expect(page.locator("#play")).to_be_focused()
     expect(page.locator("#field .full")).to_be_visible()
     page.locator("#speed").fill("7")
     click("Play")
@@ -59,3 +60,12 @@ def test_tetris(page, click, bitply):
     for pieces in range(1, 16):
         click("Step")
         expect(page.locator("#tally")).to_contain_text(f"{pieces} piece")
+
+
+def test_a_long_program_is_listed_before_it_is_measured(page):
+    page.route("**/measure", lambda route: None)
+    page.goto("/tetris")
+    expect(page.locator("#name")).to_have_text("starter.txt")
+    page.select_option("#load", "best")
+    expect(page.locator("#list button")).to_have_count(48)
+    assert page.locator("#list button").first.bounding_box()["height"] > 70

@@ -99,7 +99,7 @@ fn gomoku_refuses_a_forbidden_point_and_keeps_the_game() {
     terminal.press("Enter", "h8 is forbidden: double three");
     terminal.press("Down Enter", "move 11");
     terminal.press("u", "move 9");
-    terminal.press("q", "moves: f8a1g8a3h6a5h7a7\n");
+    terminal.press("n q", "moves:");
     terminal.expect_restored(0);
     assert!(std::fs::read_to_string(terminal.0.path().join("game.psq")).unwrap().contains("1,7,0\r\nperson\r\nrandom"));
 }

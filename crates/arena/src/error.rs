@@ -23,6 +23,8 @@ pub enum Error {
     Locked { path: PathBuf },
     #[error("{}:{line}:{column}: {cause}", path.display())]
     Damaged { path: PathBuf, line: usize, column: usize, cause: String },
+    #[error(transparent)]
+    Text(bitply_core::text::ParseError),
     #[error("{} is from a run with other settings: {difference}; use those, or another file", path.display())]
     OtherSettings { path: PathBuf, difference: String },
     #[error("opening {number} cannot be played: {cause}")]

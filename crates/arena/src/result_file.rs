@@ -1,6 +1,7 @@
 //! Result files: a line of JSON with the settings, then one for each finished game.
 
 use crate::{Error, PlayerSpec};
+use bitply_core::text::ParseError;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fs::{File, TryLockError};
@@ -102,7 +103,7 @@ impl ResultFile {
         };
         let ours = serde_json::to_vec(header).unwrap_or_default();
         let Contents { has_header, cut_at, ends_with_newline } =
-            Reader(path).read(&this.file, &ours, compare, restore)?;
+            Reader(Some(path)).read(&this.file, &ours, compare, restore)?;
         if let Some(offset) = cut_at {
             this.file.set_len(offset).and_then(|()| this.file.seek(SeekFrom::End(0))).map_err(&writing)?;
         } else if !ends_with_newline {
@@ -125,8 +126,8 @@ impl ResultFile {
     }
 }
 
-/// Reads the lines of a file, which its errors name.
-pub(crate) struct Reader<'a>(pub &'a Path);
+/// Reads the lines of a file. Its errors name the path, if there is one.
+pub(crate) struct Reader<'a>(pub Option<&'a Path>);
 
 impl Reader<'_> {
     /// Passes the first line to `on_header`, and the others to `restore`. `ours` is the first line that is expected.
@@ -143,7 +144,7 @@ impl Reader<'_> {
         for number in 1.. {
             let mut bytes = Vec::new();
             let read = reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes);
-            if read.map_err(|cause| Error::Read { path: self.0.to_owned(), cause })? == 0 {
+            if read.map_err(|cause| Error::Read { path: self.0.map(Path::to_owned).unwrap_or_default(), cause })? == 0 {
                 break;
             }
             let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_end().to_vec();
@@ -200,7 +201,10 @@ impl Reader<'_> {
     }
 
     fn damaged(&self, line: &Line, column: usize, cause: String) -> Error {
-        Error::Damaged { path: self.0.to_owned(), line: line.number, column, cause }
+        match self.0 {
+            Some(path) => Error::Damaged { path: path.to_owned(), line: line.number, column, cause },
+            None => Error::Text(ParseError::new(line.number, column, cause)),
+        }
     }
 }
 

@@ -3,8 +3,8 @@
 use crate::matches::{Score, Terms};
 use crate::result_file::{Lineup, Reader, Settings};
 use crate::{Error, Record, Results, Run};
+use bitply_core::text::ParseError;
 use serde::de::{DeserializeOwned, IgnoredAny};
-use std::path::Path;
 
 /// Every game up to the last has a place in memory, whether or not the file has it.
 const MOST_PLACES: u64 = 2_000_000;
@@ -21,31 +21,30 @@ pub struct Saved<'a> {
     pub players: Vec<String>,
     /// A match's conditions and clocks, in words. `None` for a run.
     pub terms: Option<String>,
-    name: &'a Path,
     bytes: &'a [u8],
 }
 
 impl<'a> Saved<'a> {
-    /// Reads the first line. Errors call the file by this name.
-    pub fn new(name: &'a Path, bytes: &'a [u8]) -> Result<Self, Error> {
+    /// Reads the first line.
+    pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
         let is_match = serde_json::Deserializer::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
             .into_iter::<serde_json::Value>()
             .next()
             .is_some_and(|first| first.is_ok_and(|first| first["format"] == Terms::FORMAT));
         let (Lineup { game, seed, players }, terms) = if is_match {
-            let Terms { lineup, conditions, clocks } = settings(name, bytes)?;
+            let Terms { lineup, conditions, clocks } = settings(bytes)?;
             (lineup, Some(format!("{conditions}; {clocks}")))
         } else {
-            (settings(name, bytes)?, None)
+            (settings(bytes)?, None)
         };
-        Ok(Self { game, seed, players, terms, name, bytes })
+        Ok(Self { game, seed, players, terms, bytes })
     }
 
     /// The games of a run, up to 2,000,000 for all players together. `O` is its game's outcome, or a part of it.
     pub fn results<O: DeserializeOwned + PartialEq>(&self) -> Result<Results<O>, Error> {
         let players = self.players.iter().map(|player| player.parse()).collect::<Result<Vec<_>, _>>()?;
         let (most, mut results) = (MOST_PLACES / players.len().max(1) as u64, Results::empty(&Run::new(players, 1))?);
-        Reader(self.name).read(
+        Reader(None).read(
             self.bytes,
             b"",
             |_: Lineup| Ok(()),
@@ -63,17 +62,17 @@ impl<'a> Saved<'a> {
     /// The games of a match.
     pub fn score(&self) -> Result<Score, Error> {
         let mut score = Score::new(self.players.len(), u64::MAX, None);
-        Reader(self.name).read(self.bytes, b"", |_: Terms| Ok(()), |played| score.add(played))?;
+        Reader(None).read(self.bytes, b"", |_: Terms| Ok(()), |played| score.add(played))?;
         Ok(score)
     }
 }
 
-fn settings<S: Settings>(name: &Path, bytes: &[u8]) -> Result<S, Error> {
+fn settings<S: Settings>(bytes: &[u8]) -> Result<S, Error> {
     let mut found = None;
     let keep = |settings| {
         found = Some(settings);
         Ok(())
     };
-    Reader(name).read(bytes, b"", keep, |_: IgnoredAny| Ok(()))?;
-    found.ok_or_else(|| Error::Damaged { path: name.to_owned(), line: 1, column: 1, cause: "it is empty".to_owned() })
+    Reader(None).read(bytes, b"", keep, |_: IgnoredAny| Ok(()))?;
+    found.ok_or_else(|| Error::Text(ParseError::new(1, 1, "the file is empty")))
 }

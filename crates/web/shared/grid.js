@@ -49,6 +49,7 @@ export class Grid {
     element.addEventListener("keydown", (event) => this.#onKey(event));
     element.addEventListener("keyup", (event) => event.key === "Shift" && this.#release());
     for (const kind of ["pointerup", "pointercancel", "blur"]) element.addEventListener(kind, () => this.#release());
+    addEventListener("undo", () => this.#release());
     // Without dragging, a finger that scrolls the page must not play.
     element.addEventListener(handlers.drag ? "pointerdown" : "click", (event) => {
       const cell = this.#cellAt(event);

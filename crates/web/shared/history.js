@@ -80,13 +80,17 @@ export class History {
 
   /** Shows the stored state, or else a first one. @param {() => unknown} begin */
   async resume(begin) {
-    if (this.now) this.amend({}, true);
-    else await begin();
+    if (this.now) return this.amend({}, true);
+    // Nothing can be changed before there is something to change.
+    $("main").inert = true;
+    await begin();
+    $("main").inert = false;
   }
 
   /** @param {State[]} from @param {State[]} to */
   #shift(from, to) {
     if (!from.length) return;
+    dispatchEvent(new Event("undo"));
     to.push(this.now);
     this.now = from.pop();
     this.amend({}, true);

@@ -24,7 +24,7 @@ const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; f
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Error {
-    #[error("port {0} is in use; choose another with --port, or --port 0 for any free one")]
+    #[error("port {0} is in use; choose another, such as --port 8048, or any free one with --port 0")]
     PortInUse(u16),
     #[error("cannot listen on port {0}: {1}")]
     Listen(u16, io::Error),

@@ -56,6 +56,7 @@ pub(crate) fn check_header(line: Option<Span>, name: &str, version: &str) -> Res
                 Err(found.error(format!("the format's version is {}, but this bitply reads {version}", found.quoted())))
             }
         },
+        _ if line.text().contains('\r') => Err(line.error("lines must end in LF or CR LF, not in CR alone")),
         _ => Err(line.error(missing)),
     }
 }

@@ -51,7 +51,7 @@ pub use document::{Document, Entry};
 pub use explain::{Explanation, Miss, explain};
 pub use features::Weights;
 pub use field::{Field, HEIGHT, Landing, WIDTH};
-pub use lint::{Defect, lint};
+pub use lint::{Defect, lint, lint_until};
 pub use piece::{Piece, Placement, Shape};
 pub use player::{Game, HEIGHTS, Player, Turn};
 pub use program::{MAX_PATTERNS, Pattern, Program};

@@ -34,18 +34,29 @@ impl std::fmt::Display for Defect {
 
 /// The patterns with no effect, by their numbers, in order.
 pub fn lint(program: &Program, isa: Isa) -> Vec<(usize, Defect)> {
-    let mut defects = Vec::from_iter(Piece::ALL.into_iter().flat_map(|piece| lint_piece(isa, program, piece)));
-    defects.sort_by_key(|defect| defect.0);
-    defects
+    lint_until(program, isa, &|| false).unwrap_or_default()
 }
 
-dispatch! { fn lint_piece(program: &Program, piece: Piece) -> Vec<(usize, Defect)> = kernel::<_> }
+/// The same, or `None` once `should_stop` says so.
+pub fn lint_until(program: &Program, isa: Isa, should_stop: &dyn Fn() -> bool) -> Option<Vec<(usize, Defect)>> {
+    let mut defects =
+        Vec::from_iter(Piece::ALL.into_iter().flat_map(|piece| lint_piece(isa, program, piece, should_stop)));
+    defects.sort_by_key(|defect| defect.0);
+    (!should_stop()).then_some(defects)
+}
+
+dispatch! { fn lint_piece(program: &Program, piece: Piece, should_stop: &dyn Fn() -> bool) -> Vec<(usize, Defect)> = kernel::<_> }
 
 #[inline(always)]
-fn kernel<V: Vector>(cpu: V::Cpu, program: &Program, piece: Piece) -> Vec<(usize, Defect)> {
+fn kernel<V: Vector>(
+    cpu: V::Cpu,
+    program: &Program,
+    piece: Piece,
+    should_stop: &dyn Fn() -> bool,
+) -> Vec<(usize, Defect)> {
     let (simd, mut boards) = (V::token(cpu), Boards::new());
     let (mut defects, mut live) = (Vec::new(), Vec::<(usize, Probes)>::new());
-    'patterns: for (number, pattern) in program.of(piece) {
+    'patterns: for (number, pattern) in program.of(piece).take_while(|_| !should_stop()) {
         let shape = pattern.shape;
         let is_over_piece =
             |x: i32, y: i32| (0..shape.width() as i32).contains(&x) && y > shape.bottom(x as usize) as i32;

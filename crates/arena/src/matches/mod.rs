@@ -3,6 +3,7 @@
 mod elo;
 mod game;
 mod link;
+mod placing;
 mod process;
 mod referee;
 mod score;
@@ -11,6 +12,7 @@ mod side;
 pub use elo::{Hypothesis, Pentanomial, Sprt, SprtError};
 pub use game::{Clock, MatchGame, Next, Transcript};
 pub use link::{Fault, Link};
+pub use placing::Placing;
 pub use score::{Played, Score};
 
 use crate::result_file::{Lineup, ResultFile, Settings};

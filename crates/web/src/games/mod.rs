@@ -3,7 +3,9 @@
 mod flow;
 mod game2048;
 mod gomoku;
+mod knights;
 mod room;
 mod tetris;
 
-pub const GAMES: &[crate::page::Page] = &[game2048::PAGE, gomoku::PAGE, tetris::PAGE, flow::PAGE, room::PAGE];
+pub const GAMES: &[crate::page::Page] =
+    &[game2048::PAGE, gomoku::PAGE, tetris::PAGE, flow::PAGE, room::PAGE, knights::PAGE];

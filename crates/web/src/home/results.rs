@@ -2,21 +2,26 @@
 
 use crate::call::{Answer, Call, require};
 use crate::games::GAMES;
+use bitply_arena::matches::Score;
 use bitply_arena::stats::Summary;
 use bitply_arena::{Difference, Results, Saved};
 use serde::Serialize;
 use serde_json::{Value, json};
-use std::path::Path;
 
 const BINS: usize = 30;
 const MOST_PLAYERS: usize = 100;
 
 pub fn read(call: &Call) -> Answer {
-    let saved = Saved::new(Path::new("the file"), call.body)?;
+    let saved = Saved::new(call.body)?;
     require!(saved.players.len() <= MOST_PLAYERS, "only files of up to {MOST_PLAYERS} players can be shown");
     let mut answer = json!({ "game": saved.game, "seed": saved.seed.to_string(), "players": saved.players });
     if let Some(terms) = &saved.terms {
-        (answer["terms"], answer["match"]) = (json!(terms), score(&saved)?);
+        let score = saved.score()?;
+        answer["terms"] = json!(terms);
+        match saved.players.len() {
+            2 => answer["match"] = duel(&score),
+            sides => answer["placings"] = json!(Vec::from_iter((0..sides).map(|side| score.placing(side)))),
+        }
     } else {
         let standings = GAMES.iter().find(|game| game.name == saved.game).and_then(|game| game.standings);
         answer["standings"] = standings.ok_or_else(|| format!("no runs of {:?} are known", saved.game))?(&saved)?;
@@ -24,14 +29,13 @@ pub fn read(call: &Call) -> Answer {
     Ok(answer)
 }
 
-fn score(saved: &Saved) -> Answer {
-    let score = saved.score()?;
+fn duel(score: &Score) -> Value {
     let ([wins, draws, losses], pairs) = (score.tally(), score.pentanomial());
-    Ok(json!({
+    json!({
         "wins": wins, "draws": draws, "losses": losses, "score": pairs.score(), "elo": pairs.elo(),
         "elo_interval": pairs.interval(), "pentanomial": pairs.0,
         "faults": score.games().filter(|played| played.fault.is_some()).count(),
-    }))
+    })
 }
 
 /// One player of a run.

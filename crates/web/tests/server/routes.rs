@@ -77,6 +77,6 @@ fn result_files_are_read_as_they_are_saved_or_cut_off() {
     let standing = &answer(address, "home/results", file)["standings"][0];
     assert_eq!([&standing["games"], &standing["mean"], &standing["bins"][3]], [&json!(2), &json!(500.0), &json!(1)]);
     refusal(address, "home/results", format!("{header}\n{}", game(u64::MAX, 0)), "only the first 2000000 games");
-    refusal(address, "home/results", format!("{header}\n[\n{}", game(0, 0)), "the file:2:");
+    refusal(address, "home/results", format!("{header}\n[\n{}", game(0, 0)), "line 2, column");
     refusal(address, "home/results", "", "empty");
 }

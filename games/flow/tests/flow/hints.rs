@@ -19,14 +19,15 @@ fn hints_keep_the_paths_of_any_solution_and_lead_to_the_end() {
 }
 
 #[test]
-fn a_path_that_leads_to_no_solution_is_corrected() {
-    let puzzle: Puzzle = "a.a\n...\nb.b".parse().unwrap();
+fn only_a_path_that_leads_to_no_solution_is_corrected() {
     let path = |cells: &[(usize, usize)]| Vec::from_iter(cells.iter().map(|&(x, y)| Cell::new(x, y)));
-    // The other colour can still take (2, 1).
-    let winding = path(&[(0, 0), (0, 1), (1, 1), (1, 0), (2, 0)]);
-    let hint = |drawn: &[Vec<Cell>]| Solver::default().hint(&puzzle, drawn, || false).unwrap().unwrap();
-    assert!(!hint(std::slice::from_ref(&winding)).is_correction);
-    let straight = [path(&[(0, 0), (1, 0), (2, 0)]), path(&[(0, 2), (1, 2), (2, 2)])];
-    assert!(hint(&straight).is_correction);
-    assert!(!hint(&[path(&[(0, 0), (9, 9), (2, 0)])]).is_correction);
+    let corrects = |rows: &str, drawn: &[Vec<Cell>]| {
+        let puzzle: Puzzle = rows.replace('/', "\n").parse().unwrap();
+        Solver::default().hint(&puzzle, drawn, || false).unwrap().map(|hint| hint.is_correction)
+    };
+    let (rows, row) = ("a..a/..../b..b", |y| path(&[(0, y), (1, y), (2, y), (3, y)]));
+    assert_eq!(corrects(rows, &[path(&[(0, 0), (0, 1), (1, 1), (1, 0), (2, 0), (3, 0)])]), Some(false));
+    assert_eq!(corrects(rows, &[row(0), row(2)]), Some(true));
+    assert_eq!(corrects(rows, &[path(&[(0, 0), (9, 9), (3, 0)])]), Some(false));
+    assert_eq!(corrects("a.a/.../b.b", &[]), None);
 }

@@ -5,7 +5,7 @@ use super::{BoardArgs, names};
 use crate::options::Options;
 use crate::terminal::{self, Screen, Thinker, arrow, ink};
 use crate::{Status, input};
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use bitply::arena::{PlayerError, write_atomically};
 use bitply::core::Rng;
 use bitply::gomoku::{Advice, Colour, Player, Point, Position, Record, Rule};
@@ -35,6 +35,9 @@ pub struct Args {
     /// Write the game as a .psq file at the end
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Replace FILE if it exists
+    #[arg(long, requires = "out")]
+    force: bool,
 }
 
 enum Thought {
@@ -47,6 +50,8 @@ struct Game {
     positions: Vec<Position>,
     moves: Vec<Point>,
     names: [String; 2],
+    /// The game before this one, which is the last until this one has a move.
+    previous: Option<Record>,
     cursor: Point,
     /// A person's side is advised by the usual engine.
     thinker: Thinker<Position, Thought>,
@@ -60,6 +65,9 @@ impl Args {
     pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
         let (size, rule) = self.board.size_and_rule(Rule::default());
         Position::from_pos(&self.moves, size, rule).context("the position")?;
+        if let Some(out) = &self.out {
+            ensure!(self.force || !out.exists(), "{} exists; add --force to replace it", out.display());
+        }
         let black = self.black.as_deref().unwrap_or(if self.white == PERSON { ENGINE } else { PERSON });
         let (names, mut players) = ([black, &self.white].map(str::to_owned), Vec::new());
         for name in &names {
@@ -80,6 +88,7 @@ impl Args {
             positions: vec![Position::new(size, rule)],
             moves: Vec::new(),
             names,
+            previous: None,
             cursor: size.centre(),
             thinker,
             is_thinking: false,
@@ -89,10 +98,7 @@ impl Args {
         };
         Point::list(&self.moves)?.into_iter().for_each(|point| game.play(point));
         let outcome = terminal::run(&mut game, options);
-        if let Some(out) = self.out.as_ref().filter(|_| !game.moves.is_empty()) {
-            let mut record = Record::new(size);
-            record.result = game.now().outcome().map(|outcome| outcome.winner());
-            (record.moves, record.names) = (game.moves.iter().map(|&point| (point, 0)).collect(), Some(game.names));
+        if let Some((out, record)) = self.out.as_ref().zip(game.last_record()) {
             write_atomically(out, |out| write!(out, "{record}"))?;
         }
         outcome
@@ -102,6 +108,13 @@ impl Args {
 impl Game {
     fn now(&self) -> &Position {
         &self.positions[self.moves.len()]
+    }
+
+    fn last_record(&self) -> Option<Record> {
+        let mut record = Record::new(self.now().size());
+        record.result = self.now().outcome().map(|outcome| outcome.winner());
+        (record.moves, record.names) = (self.moves.iter().map(|&point| (point, 0)).collect(), Some(self.names.clone()));
+        if self.moves.is_empty() { self.previous.clone() } else { Some(record) }
     }
 
     fn is_persons_turn(&self) -> bool {
@@ -215,6 +228,7 @@ impl Screen for Game {
                 self.is_paused ^= true;
             }
             KeyCode::Char('n') => {
+                self.previous = self.last_record();
                 self.keep(0);
                 self.advice = None;
             }

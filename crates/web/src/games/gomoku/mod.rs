@@ -42,7 +42,7 @@ fn load(host: &Host, spec: &PlayerSpec) -> Result<(), PlayerError> {
 }
 
 fn about(_: &Call) -> Answer {
-    let rules = Rule::ALL.iter().map(|rule| json!({ "name": rule.name(), "size": rule.usual_size().width() }));
+    let rules = Rule::ALL.iter().map(|rule| rule.name());
     Ok(json!({ "players": PLAYERS, "rules": Vec::from_iter(rules), "sides": [Size::LEAST_SIDE, Size::MOST_SIDE] }))
 }
 

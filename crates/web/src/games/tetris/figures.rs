@@ -1,6 +1,6 @@
 //! How good a program is, and learning a better one.
 
-use super::program::{Draft, kinds, picture, readings};
+use super::program::{Draft, kinds, letters, picture, readings};
 use crate::call::{Answer, Call, require};
 use crate::limits::{Lane, SEARCH_BYTES};
 use bitply_arena::Watcher;
@@ -85,7 +85,7 @@ pub fn learn(call: &Call) -> Answer {
     (learner.threads, learner.isa) = (settings.threads, settings.isa);
     let shown = |Learned { program, estimated_lines, .. }: &Learned| {
         let patterns = program.patterns().iter().map(picture);
-        json!({ "patterns": Vec::from_iter(patterns), "estimated_lines": estimated_lines })
+        json!({ "patterns": Vec::from_iter(patterns), "pieces": letters(program), "estimated_lines": estimated_lines })
     };
     let show = |learned: &Learned| {
         call.show(shown(learned));

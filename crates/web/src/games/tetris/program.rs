@@ -1,7 +1,8 @@
 //! Programs as the editor holds them: a list of pictures, of which some may be unfinished.
 
 use crate::call::{Answer, Call, require};
-use bitply_tetris::{Defect, Document, Entry, Pattern, Piece, Program, lint};
+use bitply_arena::Watcher;
+use bitply_tetris::{Defect, Document, Entry, Pattern, Piece, Program, lint_until};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -31,6 +32,11 @@ impl Draft {
 
 pub fn picture(pattern: &Pattern) -> String {
     pattern.to_string().trim_end().to_owned()
+}
+
+/// Each pattern's piece.
+pub fn letters(program: &Program) -> String {
+    program.patterns().iter().map(|pattern| pattern.shape().piece().letter()).collect()
 }
 
 /// The kinds of piece with these letters. With none, all are dealt.
@@ -66,7 +72,9 @@ pub fn open(call: &Call) -> Answer {
         text.ok_or("give a text, or the name starter, small or best")?.parse()?;
     check_count(entries.len())?;
     let (patterns, comments) = entries.into_iter().map(|entry| (entry.picture, entry.comment)).unzip();
-    Ok(json!(Parts { introduction, patterns, comments, ending }))
+    let mut answer = json!(Parts { introduction, patterns, comments, ending });
+    answer["pieces"] = letters(&text.unwrap_or_default().parse()?).into();
+    Ok(answer)
 }
 
 pub fn save(call: &Call) -> Answer {
@@ -93,7 +101,9 @@ pub fn readings(pictures: &[String]) -> Vec<Value> {
 
 pub fn check(call: &Call) -> Answer {
     let Draft { program, places } = Draft::new(&call.input::<Parts>()?.patterns)?;
-    let warnings = lint(&program, call.host.settings.isa).into_iter().map(|(number, defect)| {
+    let warnings =
+        lint_until(&program, call.host.settings.isa, &|| call.should_stop()).ok_or_else(|| call.unfinished())?;
+    let warnings = warnings.into_iter().map(|(number, defect)| {
         let winners = if let Defect::Beaten(winners) = &defect { winners.as_slice() } else { &[] };
         let winners = Vec::from_iter(winners.iter().map(|&winner| places[winner]));
         json!({ "pattern": places[number], "cause": defect.to_string(), "beaten_by": winners })

@@ -74,10 +74,21 @@ function duel([a, b], { wins, draws, losses, faults, score, elo, elo_interval, p
   ];
 }
 
+/** @type {(players: string[], placings: any[]) => HTMLElement[]} */
+function places(players, placings) {
+  if (!placings[0]?.games) return [html("p", {}, "No game is finished yet.")];
+  const rows = placings.map(({ win_rate, win_rate_interval, mean_score }, side) => ({
+    label: players[side],
+    share: win_rate,
+    text: `${percent(win_rate)} (${win_rate_interval.map(percent).join(" to ")}), mean score ${number(mean_score, 2)}`,
+  }));
+  return [html("small", {}, `First places in ${counted(placings[0].games, "game")}, with 95% intervals`), bars(rows)];
+}
+
 /** @param {any} results */
-function show({ name, game, seed, terms, players, standings, match }) {
+function show({ name, game, seed, terms, players, standings, match, placings }) {
   const about = html("p", { class: "status" }, [name, game, `seed ${seed}`, terms].filter(Boolean).join(" · "));
-  fill($("results"), about, standings ? run(standings) : duel(players, match));
+  fill($("results"), about, standings ? run(standings) : match ? duel(players, match) : places(players, placings));
 }
 
 onOpen(

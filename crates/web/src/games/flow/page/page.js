@@ -2,7 +2,7 @@ import { ask } from "/shared/api.js";
 import { $, capital, choose, chosen, counted, fill, onSubmit, randomSeed, shortcuts } from "/shared/dom.js";
 import { download, onOpen, textOf } from "/shared/files.js";
 import { Grid } from "/shared/grid.js";
-import { History, remember } from "/shared/history.js";
+import { History, remember, store, stored } from "/shared/history.js";
 import { Task } from "/shared/task.js";
 import { draw } from "./board.js";
 import { dragged, grasp, isJoined, laid } from "./paths.js";
@@ -18,6 +18,8 @@ const ADVICE = {
   blockers: "Click or drag to block cells, or to free them.",
   walls: "Drag from a cell to its neighbour to put a wall between them, or to take it away.",
 };
+
+const NO_SOLUTION = "There is no solution under these rules.";
 
 const { palette } = await ask("about");
 /** @type {History<{puzzle: Puzzle, paths: Cell[][]}>} */
@@ -90,12 +92,13 @@ async function refresh() {
 /** @param {string} tool */
 function takeTool(tool) {
   choose("tool", tool);
+  store("tool", () => tool);
   fill($("advice"), ADVICE[tool]);
 }
 
 async function hint() {
   const { hint } = await searching.ask("Solving", "hint", request());
-  if (!hint) return fill($("remark"), "There is no solution under these rules.");
+  if (!hint) return fill($("remark"), NO_SOLUTION);
   const { puzzle, paths } = history.now;
   const { mark } = puzzle.colours[hint.colour];
   history.push({ paths: laid(puzzle, paths, hint.colour, hint.path) });
@@ -129,7 +132,7 @@ const written = async (to) => (await ask("write", { ...request(), to })).text;
 $("solve").onclick = async () => {
   const { paths } = await searching.ask("Solving", "solve", request());
   if (paths) history.push({ paths });
-  else fill($("remark"), "There is no solution under these rules.");
+  else fill($("remark"), NO_SOLUTION);
 };
 $("count").onclick = async () => {
   const count = BigInt((await searching.ask("Counting", "count", request())).count);
@@ -160,10 +163,11 @@ onSubmit("new", generate);
 onSubmit("pasted", () => read());
 onOpen("open", async (file) => {
   $("text").value = await textOf(file);
+  store("text", () => $("text").value);
   await read();
 });
 shortcuts({ h: () => $("hint").click() });
 $("hint").onclick = hint;
 remember("no_touch", "allow_empty", "width", "height", "colours", "unique", "text");
-takeTool(chosen("tool"));
+takeTool(stored("tool") ?? "paths");
 history.resume(generate);

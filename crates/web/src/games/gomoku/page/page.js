@@ -39,6 +39,8 @@ const grid = new Grid($("board"), {
 let position;
 /** @type {import("./board.js").Overlays} */
 let overlays;
+/** The state that `position` is of. @type {Game} */
+let drawn;
 let turnBegan = 0;
 
 /** @param {Game} game */
@@ -55,7 +57,7 @@ async function refresh() {
   thinking.cancel();
   mapping.cancel();
   position = await looking.ask("", "position", request());
-  turnBegan = performance.now();
+  [drawn, turnBegan] = [history.now, performance.now()];
   overlay({ moves: moves.slice(0, shown), policy: {}, candidates: [], preview: [] });
   $("lines")
     .querySelectorAll("button")
@@ -124,6 +126,7 @@ function after(move) {
     times: [...times.slice(0, shown), time],
     shown: shown + 1,
     isPaused: false,
+    names: null,
     result: null,
   };
 }
@@ -140,7 +143,8 @@ async function reply() {
 
 /** @param {string} point */
 async function place(point) {
-  if (looking.isRunning || !$("pause").hidden || position.outcome || position.stones[point]) return;
+  if (drawn !== history.now) return refresh();
+  if (!$("pause").hidden || position.outcome || position.stones[point]) return;
   const foul = position.to_move === "black" && position.forbidden[point];
   if (foul) throw new Refusal(`${point} is forbidden to Black: it makes ${foul === "overline" ? "an" : "a"} ${foul}`);
   history.push(after(point));
@@ -168,6 +172,7 @@ async function load({ size = $("size").value, moves = [], times = moves.map(() =
   };
   await ask("position", request(game));
   fill($("lines"));
+  if (/^(\d+)x\1$/.test(size)) $("size").value = parseInt(size);
   history.push(game);
 }
 
@@ -176,7 +181,7 @@ const show = (shown) => history.amend({ shown: Math.max(0, Math.min(shown, histo
 
 fill(
   $("rule"),
-  about.rules.map((/** @type {any} */ rule) => html("option", {}, rule.name)),
+  about.rules.map((/** @type {string} */ rule) => html("option", {}, rule)),
 );
 [$("size").min, $("size").max] = about.sides;
 remember("rule", "size", "heat", "numbers");

@@ -96,4 +96,4 @@ $("pass").oninput = () => (flooding.cancel(), show(Number($("pass").value)));
 $("random").onclick = () => load({ ...USUAL, seed: randomSeed() });
 $("clear").onclick = () => load({});
 onSubmit("typed", () => load({ window: $("text").value }));
-history.resume(() => load({ ...USUAL, seed: 2 }));
+history.resume(() => load({ ...USUAL, seed: 23 }));

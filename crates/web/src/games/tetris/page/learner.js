@@ -8,7 +8,7 @@ import { load, pictures } from "./program.js";
 
 const task = new Task("learning");
 
-/** @param {{patterns: string[], estimated_lines: number}} learned */
+/** @param {{patterns: string[], pieces: string, estimated_lines: number}} learned */
 function offer(learned) {
   store("learned", () => learned);
   fill(

@@ -2,7 +2,7 @@
 
 import { $, choose, chosen, counted, fill, html, number, svg } from "/shared/dom.js";
 import { drawn, signsOf } from "./field.js";
-import { entriesOf, history, insert, move, on, pieceOf, placeOf, readings, selected } from "./program.js";
+import { entriesOf, history, insert, move, on, pieceOf, placeOf, readable, readings, selected } from "./program.js";
 
 /** @typedef {import("./program.js").Entry} Entry */
 
@@ -22,7 +22,7 @@ function card(entry) {
     {
       id: `entry-${entry.id}`,
       draggable: "true",
-      title: entry.comment.replace(/^; ?/gm, ""),
+      title: readable(entry.comment),
       "aria-label": `Pattern ${placeOf(entry) + 1}: ${error ?? warning ?? counted(hits ?? 0, "hit")}`,
       "aria-pressed": String(entry.id === history.now.selected),
       onclick: () => history.amend({ selected: entry.id }),

@@ -35,9 +35,14 @@ export const pieceOf = (entry) => readings.get(entry.id)?.piece ?? entry.piece;
 /** @param {Entry} entry */
 export const placeOf = (entry) => history.now.entries.indexOf(entry);
 
-/** @type {(name: string, parts: {patterns: string[], comments?: string[], introduction?: string, ending?: string}) => void} */
-export function load(name, { patterns, comments = [], introduction = "", ending = "" }) {
-  const entries = patterns.map((picture, place) => ({ id: ++lastId, picture, comment: comments[place] ?? "" }));
+/** @type {(name: string, parts: {patterns: string[], pieces?: string, comments?: string[], introduction?: string, ending?: string}) => void} */
+export function load(name, { patterns, pieces, comments = [], introduction = "", ending = "" }) {
+  const entries = patterns.map((picture, place) => ({
+    id: ++lastId,
+    picture,
+    piece: pieces[place],
+    comment: comments[place] ?? "",
+  }));
   history.push({ name, introduction, ending, entries, selected: entries[0]?.id ?? null });
 }
 
@@ -64,6 +69,9 @@ export function move(entry, target) {
 /** The entries of one piece, in order. @param {string} piece */
 export const entriesOf = (piece) => history.now.entries.filter((entry) => pieceOf(entry) === piece);
 
+/** A comment less its usual semicolons. @param {string} comment */
+export const readable = (comment) => comment.replace(/^;( |$)/gm, "");
+
 /** Has a text area show a comment without its semicolons, and report edits. A run of typing is undone as one.
  * @type {(area: HTMLTextAreaElement, comment: () => string, onEdit: (text: string, isSameEdit: boolean) => void) => void} */
 export function bindComment(area, comment, onEdit) {
@@ -75,6 +83,6 @@ export function bindComment(area, comment, onEdit) {
     afterLastKey = history.now;
   };
   on("change", () => {
-    if (document.activeElement !== area || comment() !== typed) area.value = comment().replace(/^; ?/gm, "");
+    if (document.activeElement !== area || comment() !== typed) area.value = readable(comment());
   });
 }

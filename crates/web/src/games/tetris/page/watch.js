@@ -63,6 +63,7 @@ async function look(skip = false) {
 
 async function advance(skip = false) {
   if (fetching.isRunning || game.isOver) return;
+  if (!coming.length) return look();
   const { after, lines, over } = coming.shift();
   past = [...past.slice(-MOST_BACK), game];
   game = { ...game, field: after, dealt: game.dealt + 1, lines: game.lines + lines, isOver: over };
@@ -93,7 +94,7 @@ function play() {
 function jump(other) {
   pause();
   fetching.cancel();
-  [game, placing] = [other, null];
+  [game, placing, coming] = [other, null, []];
   return look();
 }
 
@@ -115,6 +116,7 @@ function steer(dx, turns) {
 
 $("make").onclick = async () => {
   pause();
+  if (!coming.length) await look();
   /** @type {{places: Place[]}} */
   const { places } = await ask("spot", { field: game.field, piece: coming[0].piece });
   if (!places.length) return fill($("verdict"), "The piece fits nowhere.");
@@ -124,11 +126,17 @@ $("make").onclick = async () => {
 };
 // It goes before the pattern that matches now, or it would never be tried here.
 $("add").onclick = () => {
+  if (!placing) return;
   insert({ piece: coming[0].piece, picture: placing.place.pattern, comment: "" }, coming[0].pattern);
+  $("watching").hidden = false;
+  $("placing").hidden = true;
   $("play").focus();
 };
 $("abandon").onclick = () => jump(game).then(() => $("make").focus());
-$("reveal").onclick = () => (pause(), history.amend({ selected: history.now.entries[coming[0].pattern].id }));
+$("reveal").onclick = () => (
+  pause(),
+  coming.length && history.amend({ selected: history.now.entries[coming[0].pattern].id })
+);
 $("play").onclick = () => (playing.isRunning ? pause() : play());
 $("step").onclick = () => (pause(), advance());
 $("skip").onclick = () => (pause(), advance(true));
