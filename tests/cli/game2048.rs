@@ -160,6 +160,7 @@ fn bad_input_names_its_cause_and_exits_2() {
 #[test]
 fn every_rung_of_the_benchmark_agrees_and_the_fingerprint_holds() {
     let rungs = objects("bench 2048", 0);
+    insta::assert_snapshot!("keys_of_bench", bitply_testing::json_keys(rungs.clone()));
     assert!(rungs.iter().all(|rung| rung["disagreement"].is_null()));
     let named = |ladder: &str| rungs.iter().filter(|rung| rung["ladder"] == ladder).collect::<Vec<_>>();
     assert_eq!(named("playouts").len(), 2 + bitply::core::simd::Isa::available().count());

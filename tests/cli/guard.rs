@@ -57,6 +57,8 @@ fn the_same_c_passes_when_vectorised_and_fails_when_not() {
         fs::write(folder.join("guard.toml"), String::from_iter(entries)).unwrap();
         finish(start(folder, "guard --json"))
     };
+    let verdicts = list(&["scalar", "vector"]).1;
+    insta::assert_snapshot!("keys", bitply_testing::json_keys(verdicts.lines().map(|line| line.parse().unwrap())));
     assert_eq!((list(&["vector"]).0, list(&["scalar", "vector"]).0), (0, 1));
     let (code, stdout, stderr) = list(&["missing", "add.c", "vector"]);
     assert!(

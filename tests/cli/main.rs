@@ -2,11 +2,13 @@
 
 #![cfg(feature = "cli")]
 
+mod fixtures;
 mod flow;
 mod game2048;
 mod gomoku;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod guard;
+mod interface;
 mod knights;
 mod learning;
 mod matches;

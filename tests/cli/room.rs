@@ -1,4 +1,5 @@
 use crate::{bitply, finish, has_tools, objects, start};
+use bitply_testing::json_keys;
 use std::fs;
 use std::process::Command;
 
@@ -49,10 +50,12 @@ fn in_the_real_judge_the_rungs_agree_and_the_bots_play() {
     let medians: Vec<u64> = rungs.iter().map(|rung| rung["median_points"].as_u64().unwrap()).collect();
     assert!(rungs.len() == bitply::room::RUNGS.len() && rungs.iter().all(|rung| rung["wrong"] == 0));
     assert_eq!(medians.iter().min(), medians.last());
+    insta::assert_snapshot!("keys_of_judge", json_keys(rungs));
 
     let trial = &objects("room trial --map default_small --seed 1", 0)[0];
     assert!(trial["fast_is_plain"] == true && trial["deep_scores"] == serde_json::json!([1.0, 1.0]), "{trial}");
     assert!((3_000_000..100_000_000).contains(&trial["deep_most_points"].as_u64().unwrap()));
+    insta::assert_snapshot!("keys_of_trial", json_keys([trial.clone()]));
     assert!(bitply("room judge --map moon").2.contains("the bundled ones are arena"));
 }
 
@@ -60,4 +63,5 @@ fn in_the_real_judge_the_rungs_agree_and_the_bots_play() {
 fn every_rung_of_the_benchmark_agrees() {
     let rungs = objects("bench room", 0);
     assert!(rungs.len() > bitply::room::RUNGS.len() && rungs.iter().all(|rung| rung["disagreement"].is_null()));
+    insta::assert_snapshot!("keys_of_bench", json_keys(rungs));
 }

@@ -2,6 +2,7 @@
 
 mod client;
 mod guards;
+mod interface;
 mod routes;
 
 use bitply_web::{Server, Settings};

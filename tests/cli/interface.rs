@@ -1,0 +1,107 @@
+//! Every command's flags and JSON keys, as released. A snapshot may gain lines, and may never lose one.
+
+use crate::{bitply, finish, fixtures, start};
+use bitply_testing::json_keys;
+
+/// A run of each command that prints JSON, and of each kind of answer, in a copy of the fixtures.
+const RUNS: &[&str] = &[
+    "2048 run --player greedy random --games 2",
+    "2048 playouts --games 10",
+    "2048 move 2,2,0,0/0,0,0,0/0,0,0,0/0,0,0,0 left",
+    "2048 best 2,2,0,0/0,0,0,0/0,0,0,0/0,0,0,0 --player greedy",
+    "2048 train --games 5 --network 01 --out new",
+    "2048 solve --size 2x2",
+    "2048 solve --size 2x2 --board 2,0/0,2",
+    "room count window.txt",
+    "room export exported",
+    "flow solve numberlink.txt",
+    "flow solve window.txt",
+    "flow count numberlink.txt",
+    "flow count numberlink.txt --method route --up-to 1000000",
+    "flow check numberlink.txt solution.txt",
+    "flow generate --size 3x3",
+    "flow convert numberlink.txt --to grid",
+    "tetris run starter program.txt --games 2",
+    "tetris diff trace.txt trace.txt",
+    "tetris diff trace.txt other-trace.txt",
+    "tetris check beaten.txt",
+    "tetris explain starter --field field.txt --piece I",
+    "tetris challenge squares starter",
+    "tetris learn --seconds 0.01 --out learned",
+    "tetris show starter",
+    "gomoku analyze h8 --player alphabeta:nodes=10",
+    "gomoku analyze a1b1a2b2a3b3a4b4a5",
+    "gomoku solve h8",
+    "gomoku forbidden f8a1g8a3h6a5h7a7",
+    "gomoku learn --games 1 --nodes 10 --size 7 --out patterns",
+    "gomoku selfplay --games 1 --size 7 --player alphabeta:nodes=10 --out new.npy",
+    "gomoku openings --count 1",
+    "knights perft 1",
+    "knights best --player mcts:sims=5",
+    "match gomoku random random --games 2 --size 7 --sprt 0,5",
+    "match knights random random random --games 3",
+];
+
+/// These print no JSON, or take long or need a tool, and have their keys checked in their own tests.
+const ELSEWHERE: &str = "2048 play, gomoku play, tetris watch, tetris sequence, flow codingame, knights codingame, \
+    completions, serve, bench, guard, bundle, room judge, room trial";
+
+/// Each command, with its help.
+fn commands(path: &str) -> Vec<(String, String)> {
+    let help = bitply(format!("{path} -h").trim()).1;
+    let Some((_, list)) = help.split_once("Commands:\n") else { return vec![(path.trim().to_owned(), help)] };
+    let names = list.lines().take_while(|line| !line.is_empty()).filter_map(|line| line[2..].split(' ').next());
+    names.filter(|name| !["", "help"].contains(name)).flat_map(|name| commands(&format!("{path} {name}"))).collect()
+}
+
+#[test]
+fn flags() {
+    let mut lines = Vec::new();
+    for (command, help) in commands("") {
+        let is_argument = |line: &&str| ["  -", "      --", "  <", "  ["].iter().any(|start| line.starts_with(start));
+        let arguments = help.lines().filter(is_argument).filter_map(|line| line.trim().split("  ").next());
+        let (common, own): (Vec<_>, Vec<_>) = arguments.partition(|argument| {
+            ["--seed <N>", "--threads <N>", "--simd <SET>", "--json", "-h, --help"].contains(argument)
+        });
+        assert_eq!(common.len(), 5, "{command}");
+        lines.extend(own.iter().map(|argument| format!("{command}: {argument}")));
+
+        let is_run = RUNS.iter().any(|run| run.starts_with(&format!("{command} ")));
+        assert!(is_run || ELSEWHERE.split(", ").any(|other| other == command), "{command} has no snapshot of keys");
+    }
+    insta::assert_snapshot!(lines.join("\n"));
+}
+
+#[test]
+fn keys() {
+    let folder = fixtures::copy();
+    for (name, text) in [
+        ("window.txt", &*".......\n".repeat(7).replacen('.', "x", 1)),
+        ("field.txt", "#.#.#.#.#.\n"),
+        ("beaten.txt", "bitply tetris 1\n\noooo\n\noooo\n"),
+        ("other-trace.txt", "bitply tetris-trace 1\nheight 20\nI 1 9 - 0\n"),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let lines = RUNS.iter().map(|run| {
+        let (_, stdout, stderr) = finish(start(folder.path(), &format!("{run} --json")));
+        assert!(!stdout.is_empty(), "{run}: {stderr}");
+        format!("{run}\n{}", json_keys(stdout.lines().map(|line| serde_json::from_str(line).unwrap())))
+    });
+    insta::assert_snapshot!(Vec::from_iter(lines).join("\n"));
+}
+
+#[test]
+#[ignore = "the benchmarks take a minute or two"]
+fn keys_of_the_slow_benchmarks() {
+    let rungs = ["flow", "tetris", "gomoku", "knights"].map(|game| crate::objects(&format!("bench {game}"), 0));
+    insta::assert_snapshot!(json_keys(rungs.concat()));
+}
+
+#[test]
+fn completions_name_the_commands_in_every_shell() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let (code, script, _) = bitply(&format!("completions {shell}"));
+        assert!(code == 0 && script.contains("knights") && script.contains("no-touch"), "{shell}");
+    }
+}
