@@ -18,6 +18,7 @@
 
 pub use bitply_2048 as game2048;
 pub use bitply_arena as arena;
+pub use bitply_bundle as bundle;
 pub use bitply_core as core;
 pub use bitply_flow as flow;
 pub use bitply_gomoku as gomoku;

@@ -1,6 +1,7 @@
 //! The `bitply` command line.
 
 mod bench;
+mod bundle;
 mod comparison;
 mod flow;
 mod game2048;
@@ -52,6 +53,8 @@ enum Command {
     Bench(bench::Args),
     /// Check that a compiled function is still vector code. Exits 1 if it is not
     Guard(guard::Args),
+    /// Turn a bot and the libraries that it uses into one source file for a contest
+    Bundle(bundle::Args),
 }
 
 /// How a command ended, as its exit code.
@@ -75,6 +78,7 @@ fn main() -> ExitCode {
         Command::Match(game) => game.run(&options),
         Command::Bench(args) => bench::run(&args, &options),
         Command::Guard(args) => guard::run(&args, &options),
+        Command::Bundle(args) => bundle::run(&args, &options),
     };
     let status = outcome.unwrap_or_else(|error| {
         output::complain(format!("error: {error:#}"));

@@ -1,0 +1,129 @@
+//! Turns a bot, and the parts of its libraries that it uses, into one source file for a contest.
+//!
+//! ```no_run
+//! let bundle = bitply_bundle::bundle("games/flow".as_ref(), Some("part1"))?;
+//! assert!(bundle.characters <= bitply_bundle::MOST_CHARACTERS);
+//! std::fs::write("part1.rs", bundle.text)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cargo;
+mod cfg;
+mod crates;
+mod embed;
+mod error;
+mod imports;
+mod let_chains;
+mod load;
+mod mentions;
+mod names;
+mod print;
+mod reach;
+mod resolve;
+mod rewrite;
+mod rustc;
+mod shorten;
+mod sources;
+mod tokens;
+mod tree;
+
+pub use error::Error;
+
+use crates::Plan;
+use print::Printed;
+use rustc::{Compiler, Diagnostic};
+use sources::Sources;
+use std::path::{Path, PathBuf};
+
+/// The longest file that CodinGame takes.
+pub const MOST_CHARACTERS: usize = 100_000;
+/// Syntax trees are walked by recursion, and a sum of 10,000 terms is as deep as it is long.
+const STACK_BYTES: usize = 256 << 20;
+
+/// One file that has compiled with `rustc -O --edition 2021`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Bundle {
+    /// The source code.
+    pub text: String,
+    /// Its length.
+    pub characters: usize,
+    /// The name of the binary target that it was made from.
+    pub bin: String,
+    /// Whether it took shorter names to make it fit.
+    pub is_shortened: bool,
+    /// The modules that have code in it, largest first.
+    pub modules: Vec<Module>,
+    /// The crate's default features that are off, because they need outside crates.
+    pub features_off: Vec<String>,
+    /// The version of the compiler that checked it.
+    pub compiler: String,
+    /// Every file that was read to make it.
+    pub sources: Vec<PathBuf>,
+}
+
+/// One source file's share of a bundle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Module {
+    /// Its path, such as `bitply_search::mcts::tree`.
+    pub name: String,
+    /// How much of the bundle is its code.
+    pub characters: usize,
+}
+
+/// Bundles a binary of the crate in `folder`: the one named, or else `bot`, or else the one that `cargo run` runs.
+///
+/// It runs `cargo` and `rustc`, or the programs in the variables `CARGO` and `RUSTC`, and writes only temporary files.
+pub fn bundle(folder: &Path, bin: Option<&str>) -> Result<Bundle, Error> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let work = thread.spawn_scoped(scope, || make(crates::plan(folder, bin)?));
+        work.map_err(Error::io("start a thread"))?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn make(plan: Plan) -> Result<Bundle, Error> {
+    let (compiler, mut sources) = (Compiler::new()?, Sources::default());
+    let tree = load::load(&plan.crates, &mut sources)?;
+    let attempt = |live: &[bool]| fit(tree.render(live), &compiler, &plan, &sources);
+    let (printed, is_shortened) = match attempt(&reach::live_nodes(&tree)) {
+        // Macros can hide a use from the search for live code.
+        Err(error @ Error::Compile { .. }) => attempt(&vec![true; tree.nodes.len()]).map_err(|_| error)?,
+        outcome => outcome?,
+    };
+    Ok(Bundle {
+        characters: printed.characters(),
+        modules: printed.modules(&sources),
+        text: printed.text,
+        bin: plan.bin,
+        is_shortened,
+        features_off: plan.features_off,
+        compiler: compiler.version,
+        sources: sources.paths().chain(plan.manifests).collect(),
+    })
+}
+
+/// Prints a program within the limit and compiles it. Also says whether its names were shortened.
+fn fit(
+    program: proc_macro2::TokenStream,
+    compiler: &Compiler,
+    plan: &Plan,
+    sources: &Sources,
+) -> Result<(Printed, bool), Error> {
+    let accept = |printed: &Printed, errors: Vec<Diagnostic>| match errors[..] {
+        [] => Ok(()),
+        _ => Err(Error::blame(&errors, printed, plan, sources)),
+    };
+    let mut printed = Printed::new(program.clone());
+    let is_shortened = printed.characters() > MOST_CHARACTERS;
+    if is_shortened {
+        accept(&printed, compiler.check(&printed.text)?)?;
+        printed = shorten::shorten(&program, compiler)?.unwrap_or(printed);
+    }
+    if printed.characters() > MOST_CHARACTERS {
+        return Err(Error::TooLarge { characters: printed.characters(), modules: printed.modules(sources) });
+    }
+    accept(&printed, compiler.build(&printed.text)?)?;
+    Ok((printed, is_shortened))
+}

@@ -1,0 +1,61 @@
+//! `bitply bundle`.
+
+use crate::Status;
+use crate::input::check_output;
+use crate::options::Options;
+use crate::output::{grouped, print, row, table};
+use bitply::arena::write_atomically;
+use bitply::bundle::{Bundle, MOST_CHARACTERS, bundle};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+const MODULES_SHOWN: usize = 5;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder of the bot's crate
+    #[arg(value_name = "CRATE_DIR")]
+    folder: PathBuf,
+    /// The binary to bundle [default: bot, or else the one that `cargo run` runs]
+    #[arg(long, value_name = "NAME")]
+    bin: Option<String>,
+    /// The file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+pub fn run(Args { folder, bin, out }: &Args, options: &Options) -> anyhow::Result<Status> {
+    check_output(out, [])?;
+    let bundle = bundle(folder, bin.as_deref())?;
+    check_output(out, &bundle.sources)?;
+    write_atomically(out, |file| file.write_all(bundle.text.as_bytes()))?;
+    if options.json { print(as_json(out, &bundle)) } else { print(describe(out, &bundle)) }?;
+    Ok(Status::Done)
+}
+
+fn as_json(out: &Path, bundle: &Bundle) -> serde_json::Value {
+    let modules = bundle.modules.iter().map(|module| json!({ "name": module.name, "characters": module.characters }));
+    json!({
+        "file": out.display().to_string(),
+        "bin": bundle.bin,
+        "characters": bundle.characters,
+        "limit": MOST_CHARACTERS,
+        "shortened": bundle.is_shortened,
+        "features_off": bundle.features_off,
+        "compiler": bundle.compiler,
+        "modules": Vec::from_iter(modules),
+    })
+}
+
+fn describe(out: &Path, bundle: &Bundle) -> String {
+    let number = |count: usize| grouped(count as f64, 0);
+    let (size, limit) = (number(bundle.characters), number(MOST_CHARACTERS));
+    let names = if bundle.is_shortened { ", with shortened names" } else { "" };
+    let mut text = format!("{}: {size} of {limit} characters{names}\ncompiled by {}\n", out.display(), bundle.compiler);
+    if !bundle.features_off.is_empty() {
+        text += &format!("features off, as they need outside crates: {}\n", bundle.features_off.join(", "));
+    }
+    let mut rows = vec![row!["largest modules", "characters"]];
+    rows.extend(bundle.modules.iter().take(MODULES_SHOWN).map(|module| row![module.name, number(module.characters)]));
+    format!("{text}\n{}", table(&rows))
+}
