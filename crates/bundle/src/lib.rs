@@ -16,7 +16,6 @@ mod imports;
 mod let_chains;
 mod load;
 mod mentions;
-mod names;
 mod print;
 mod reach;
 mod resolve;
@@ -119,7 +118,7 @@ fn fit(
     let is_shortened = printed.characters() > MOST_CHARACTERS;
     if is_shortened {
         accept(&printed, compiler.check(&printed.text)?)?;
-        printed = shorten::shorten(&program, compiler)?.unwrap_or(printed);
+        printed = shorten::shorten(program, compiler)?.unwrap_or(printed);
     }
     if printed.characters() > MOST_CHARACTERS {
         return Err(Error::TooLarge { characters: printed.characters(), modules: printed.modules(sources) });

@@ -2,17 +2,21 @@
 
 use crate::imports::Import;
 use crate::tokens::{
-    ends_with_pair, is_punct, is_word, list, opens_macro, placeholders, starts_with_pair, string_value, words,
+    ends_with_pair, ident, is_punct, is_word, list, names_in_format, opens_macro, starts_with_pair, string_value,
 };
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
+
+/// These macros of `std` take ordinary expressions. Any other may make anything of a name.
+const PLAIN_MACROS: &str =
+    "assert assert_eq assert_ne debug_assert eprint eprintln format matches panic print println vec write writeln";
 
 #[derive(Default)]
 pub struct Mentions {
     pub paths: Vec<Vec<Ident>>,
     /// If one of these paths is a module's, anything in that module may be used.
     pub open_paths: Vec<Vec<Ident>>,
-    /// What may be methods or associated constants.
+    /// What may be methods or associated constants, apart from those in paths.
     pub members: Vec<String>,
     /// What may be macros.
     pub macros: Vec<String>,
@@ -28,50 +32,53 @@ impl Mentions {
     fn scan(&mut self, tokens: &[TokenTree], in_macro: bool) {
         let mut at = 0;
         while let Some(token) = tokens.get(at) {
-            let (before, rest) = tokens.split_at(at);
-            let follows = |mark| before.last().is_some_and(|last| is_punct(last, mark));
+            let (before, after) = (&tokens[..at], &tokens[at + 1..]);
+            let is_after_dot =
+                before.last().is_some_and(|last| is_punct(last, '.')) && !ends_with_pair(before, ['.', '.']);
             at += 1;
             match token {
-                TokenTree::Group(group) => self.scan(&list(group.stream()), in_macro || opens_macro(before)),
-                TokenTree::Literal(_) if in_macro => self.format_string(&string_value(token).unwrap_or_default()),
-                TokenTree::Ident(name) if follows('.') && !ends_with_pair(before, ['.', '.']) => {
-                    self.members.push(name.to_string());
+                TokenTree::Group(group) => {
+                    let is_plain =
+                        matches!(before, [.., name, _] if PLAIN_MACROS.split(' ').any(|plain| is_word(name, plain)));
+                    self.scan(&list(group.stream()), in_macro || opens_macro(before) && !is_plain);
                 }
-                TokenTree::Ident(name) if name == "use" => self.local_use(rest),
-                TokenTree::Ident(first) => {
-                    let mut path = vec![first.clone()];
-                    while let (true, Some(TokenTree::Ident(next))) =
-                        (starts_with_pair(&tokens[at..], [':', ':']), tokens.get(at + 2))
-                    {
-                        path.push(next.clone());
-                        at += 3;
-                    }
-                    let may_be_member = in_macro
-                        || ends_with_pair(before, [':', ':'])
-                        || before.last().is_some_and(|last| is_word(last, "fn") || is_word(last, "const"));
-                    self.members.extend(path.iter().skip(usize::from(!may_be_member)).map(Ident::to_string));
-                    if in_macro || tokens.get(at).is_some_and(|next| is_punct(next, '!')) {
-                        self.macros.extend(path.last().map(Ident::to_string));
-                    }
-                    let is_keyword =
-                        path.len() == 1 && ["self", "super", "crate"].iter().any(|keyword| first == keyword);
-                    let is_open = starts_with_pair(&tokens[at..], [':', ':']) || in_macro && !is_keyword;
-                    if is_open { &mut self.open_paths } else { &mut self.paths }.push(path);
+                TokenTree::Literal(_) => {
+                    let text = string_value(token).unwrap_or_default();
+                    self.paths
+                        .extend(names_in_format(&text).into_iter().map(|name| vec![ident(&text[name], token.span())]));
                 }
-                _ => {}
+                TokenTree::Ident(name) if is_after_dot => self.members.push(name.to_string()),
+                TokenTree::Ident(name) if name == "use" => self.local_use(after),
+                TokenTree::Ident(first) => at += self.path(before, first, after, in_macro),
+                TokenTree::Punct(_) => {}
             }
         }
     }
 
-    fn format_string(&mut self, text: &str) {
-        let names = placeholders(text).flat_map(words).filter_map(|word| syn::parse_str(word).ok());
-        self.paths.extend(names.map(|name| vec![name]));
+    /// Returns the number of tokens that it took after the first.
+    fn path(&mut self, before: &[TokenTree], first: &Ident, after: &[TokenTree], in_macro: bool) -> usize {
+        let segments = after.chunks(3).map_while(|step| match step {
+            [_, _, TokenTree::Ident(segment)] if starts_with_pair(step, [':', ':']) => Some(segment),
+            _ => None,
+        });
+        let path = Vec::from_iter([first].into_iter().chain(segments).cloned());
+        let taken = 3 * (path.len() - 1);
+        let is_defined = before.last().is_some_and(|last| is_word(last, "fn") || is_word(last, "const"));
+        if in_macro || is_defined || ends_with_pair(before, [':', ':']) {
+            self.members.push(first.to_string());
+        }
+        if in_macro || after.get(taken).is_some_and(|next| is_punct(next, '!')) {
+            self.macros.extend(path.last().map(Ident::to_string));
+        }
+        let is_keyword = taken == 0 && ["self", "super", "crate"].iter().any(|keyword| first == keyword);
+        let is_open = starts_with_pair(&after[taken..], [':', ':']) || in_macro && !is_keyword;
+        if is_open { &mut self.open_paths } else { &mut self.paths }.push(path);
+        taken
     }
 
     /// A `use` within a function.
-    fn local_use(&mut self, tokens: &[TokenTree]) {
-        let tree =
-            tokens[1..].iter().skip_while(|token| is_punct(token, ':')).take_while(|token| !is_punct(token, ';'));
+    fn local_use(&mut self, after: &[TokenTree]) {
+        let tree = after.iter().skip_while(|token| is_punct(token, ':')).take_while(|token| !is_punct(token, ';'));
         if let Ok(tree) = syn::parse2(tree.cloned().collect()) {
             self.open_paths.extend(Import::split(&quote!(), &tree).into_iter().map(|import| import.path));
         }

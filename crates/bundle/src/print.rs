@@ -5,6 +5,7 @@ use crate::sources::Sources;
 use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// Past this column, a space becomes a line break, which costs nothing and spares the contest's editor.
 const LINE_BYTES: usize = 120;
@@ -18,13 +19,16 @@ pub struct Printed {
     pub text: String,
     /// The offset of each token, and where it came from.
     origins: Vec<(usize, Span)>,
+    /// The end of each token that is not a bracket.
+    leaf_ends: Vec<usize>,
     line_start: usize,
     last: Option<TokenTree>,
 }
 
 impl Printed {
     pub fn new(program: TokenStream) -> Self {
-        let mut printed = Self { text: String::new(), origins: Vec::new(), line_start: 0, last: None };
+        let mut printed =
+            Self { text: String::new(), origins: Vec::new(), leaf_ends: Vec::new(), line_start: 0, last: None };
         printed.stream(program);
         printed.text.push('\n');
         printed
@@ -38,6 +42,12 @@ impl Printed {
     pub fn span_at(&self, offset: usize) -> Option<Span> {
         let from = self.origins.partition_point(|&(start, _)| start < offset);
         self.origins[from..].iter().map(|&(_, span)| span).find(|span| !span.byte_range().is_empty())
+    }
+
+    /// The numbers of the tokens in these bytes, not counting brackets.
+    pub fn leaves_at(&self, bytes: Range<usize>) -> Range<usize> {
+        let first = self.leaf_ends.partition_point(|&end| end <= bytes.start);
+        first..self.leaf_ends.partition_point(|&end| end <= bytes.end).max(first + 1)
     }
 
     pub fn modules(&self, sources: &Sources) -> Vec<Module> {
@@ -81,6 +91,7 @@ impl Printed {
             self.line_start = if is_full { self.text.len() } else { self.line_start };
         }
         self.push(&text, token.span());
+        self.leaf_ends.push(self.text.len());
         self.last = Some(token);
     }
 

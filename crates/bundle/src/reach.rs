@@ -135,14 +135,19 @@ impl Search<'_> {
 
     /// Marks every step of a path. Returns the modules that it ends at.
     fn follow(&mut self, module: usize, path: &[Ident]) -> Nodes {
-        path.iter().fold([module].into(), |modules, segment| {
+        let mut modules = Nodes::from([module]);
+        for (step, segment) in path.iter().enumerate() {
             let bindings = self.resolver.bindings(modules, segment);
+            if step > 0 && bindings.is_empty() {
+                self.members.insert(segment.to_string());
+            }
             bindings.iter().for_each(|&binding| self.mark(binding));
             let items = self.resolver.items(bindings);
-            let macros = items.iter().copied().filter(|&item| matches!(self.tree.nodes[item].kind, Kind::Macro));
-            self.pending.extend(macros.map(|item| (item, module)));
-            self.resolver.modules(items)
-        })
+            let macros = items.iter().filter(|&&item| matches!(self.tree.nodes[item].kind, Kind::Macro));
+            self.pending.extend(macros.map(|&item| (item, module)));
+            modules = self.resolver.modules(items);
+        }
+        modules
     }
 
     /// Macros have scopes of their own, so all of this name are taken.

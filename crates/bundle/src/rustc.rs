@@ -100,9 +100,13 @@ impl Diagnostic {
         self.code.as_ref().is_some_and(|code| UNRESOLVED.contains(&code.code.as_str()))
     }
 
-    /// Whether the message has this name between backquotes.
+    /// The names that the message has between backquotes.
+    pub fn quoted(&self) -> impl Iterator<Item = &str> {
+        self.message.split('`').skip(1).step_by(2).flat_map(words)
+    }
+
     pub fn quotes(&self, name: &str) -> bool {
-        self.message.split('`').skip(1).step_by(2).flat_map(words).any(|word| word == name)
+        self.quoted().any(|quoted| quoted == name)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Small questions about tokens.
 
 use proc_macro2::{Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use std::ops::Range;
 
 pub fn list(stream: TokenStream) -> Vec<TokenTree> {
     stream.into_iter().collect()
@@ -75,11 +76,30 @@ pub fn for_each_leaf(stream: TokenStream, visit: &mut impl FnMut(TokenTree)) {
     }
 }
 
-/// The text between the braces of a format string, such as `name:>width$`.
-pub fn placeholders(text: &str) -> impl Iterator<Item = &str> {
-    text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
+/// Where a format string names variables, as in `{name:>width$}`.
+pub fn names_in_format(text: &str) -> Vec<Range<usize>> {
+    let (mut names, mut at) = (Vec::new(), 0);
+    while let Some(start) = text[at..].find('{').map(|brace| at + brace + 1) {
+        if text[start..].starts_with('{') {
+            at = start + 1;
+            continue;
+        }
+        at = text[start..].find('}').map_or(text.len(), |brace| start + brace);
+        let argument_end = text[start..at].find(':').map_or(at, |colon| start + colon);
+        let ends = text[argument_end..at].match_indices('$').map(|(dollar, _)| argument_end + dollar);
+        for end in [argument_end].into_iter().chain(ends) {
+            let word = text[start..end].trim_end().rsplit(is_separator).next().unwrap_or_default();
+            let (name, end) = (word.trim_start_matches(char::is_numeric), text[..end].trim_end().len());
+            names.extend(syn::parse_str::<Ident>(name).ok().map(|_| end - name.len()..end));
+        }
+    }
+    names
+}
+
+fn is_separator(letter: char) -> bool {
+    !letter.is_alphanumeric() && letter != '_'
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
+    text.split(is_separator).filter(|word| !word.is_empty())
 }
