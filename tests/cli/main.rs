@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod bundle;
 mod flow;
 mod game2048;
 mod gomoku;

@@ -2,14 +2,11 @@
 
 use crate::imports::Import;
 use crate::tokens::{
-    ends_with_pair, ident, is_punct, is_word, list, names_in_format, opens_macro, starts_with_pair, string_value,
+    ends_with_pair, ident, is_punct, is_word, list, names_in_format, opens_unknown_macro, starts_with_pair,
+    string_value,
 };
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
-
-/// These macros of `std` take ordinary expressions. Any other may make anything of a name.
-const PLAIN_MACROS: &str =
-    "assert assert_eq assert_ne debug_assert eprint eprintln format matches panic print println vec write writeln";
 
 #[derive(Default)]
 pub struct Mentions {
@@ -38,9 +35,8 @@ impl Mentions {
             at += 1;
             match token {
                 TokenTree::Group(group) => {
-                    let is_plain =
-                        matches!(before, [.., name, _] if PLAIN_MACROS.split(' ').any(|plain| is_word(name, plain)));
-                    self.scan(&list(group.stream()), in_macro || opens_macro(before) && !is_plain);
+                    self.members.extend(defined_members(&list(group.stream())));
+                    self.scan(&list(group.stream()), in_macro || opens_unknown_macro(before));
                 }
                 TokenTree::Literal(_) => {
                     let text = string_value(token).unwrap_or_default();
@@ -63,8 +59,7 @@ impl Mentions {
         });
         let path = Vec::from_iter([first].into_iter().chain(segments).cloned());
         let taken = 3 * (path.len() - 1);
-        let is_defined = before.last().is_some_and(|last| is_word(last, "fn") || is_word(last, "const"));
-        if in_macro || is_defined || ends_with_pair(before, [':', ':']) {
+        if in_macro || ends_with_pair(before, [':', ':']) {
             self.members.push(first.to_string());
         }
         if in_macro || after.get(taken).is_some_and(|next| is_punct(next, '!')) {
@@ -83,4 +78,12 @@ impl Mentions {
             self.open_paths.extend(Import::split(&quote!(), &tree).into_iter().map(|import| import.path));
         }
     }
+}
+
+/// An impl within a function needs its trait to keep what it defines.
+fn defined_members(tokens: &[TokenTree]) -> impl Iterator<Item = String> {
+    tokens
+        .windows(2)
+        .filter(|pair| is_word(&pair[0], "fn") || is_word(&pair[0], "const"))
+        .map(|pair| pair[1].to_string())
 }

@@ -10,9 +10,9 @@ use std::ops::Range;
 /// Past this column, a space becomes a line break, which costs nothing and spares the contest's editor.
 const LINE_BYTES: usize = 120;
 /// Pairs of marks that would run together into another token.
-const OPERATORS: [&str; 24] = [
-    "&&", "||", "<<", "<-", "->", "=>", "==", "<=", ">=", "!=", "::", "..", ".=", "//", "/*", "+=", "-=", "*=", "/=",
-    "%=", "^=", "&=", "|=", "##",
+const OPERATORS: [&str; 23] = [
+    "&&", "<<", "<-", "->", "=>", "==", "<=", ">=", "!=", "::", "..", ".=", "//", "/*", "+=", "-=", "*=", "/=", "%=",
+    "^=", "&=", "|=", "##",
 ];
 
 pub struct Printed {

@@ -48,6 +48,13 @@ pub fn opens_macro(before: &[TokenTree]) -> bool {
     }
 }
 
+/// Whether that macro may make anything of a name. The common ones of `std` take ordinary expressions.
+pub fn opens_unknown_macro(before: &[TokenTree]) -> bool {
+    const PLAIN: &str =
+        "assert assert_eq assert_ne debug_assert eprint eprintln format matches panic print println vec write writeln";
+    opens_macro(before) && !matches!(before, [.., name, _] if words(PLAIN).any(|plain| is_word(name, plain)))
+}
+
 pub fn regroup(group: &Group, content: impl IntoIterator<Item = TokenTree>) -> TokenTree {
     let mut new = Group::new(group.delimiter(), content.into_iter().collect());
     new.set_span(group.span());

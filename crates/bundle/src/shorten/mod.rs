@@ -4,6 +4,7 @@
 //! objects to its new spelling, and it is put back.
 
 mod debug;
+mod fields;
 mod names;
 mod spelling;
 mod walk;
@@ -18,8 +19,10 @@ use proc_macro2::{TokenStream, TokenTree};
 /// `None` if the compiler objects, and no name can be blamed.
 pub fn shorten(program: TokenStream, compiler: &Compiler) -> Result<Option<Printed>, Error> {
     let program = debug::drop_unused_derives(widen_visibility(program), compiler)?;
+    let Ok(file) = syn::parse2::<syn::File>(program) else { return Ok(None) };
+    let program = fields::label(file.clone());
     let uses = walk::uses(&program);
-    let mut names = Names::new(&program, &uses);
+    let mut names = Names::new(file, &uses);
     loop {
         let spellings = spelling::spell(&uses, &names);
         let printed = Printed::new(walk::respell(&program, &spellings));
@@ -27,19 +30,20 @@ pub fn shorten(program: TokenStream, compiler: &Compiler) -> Result<Option<Print
         if errors.is_empty() {
             return Ok(Some(printed));
         }
-        let mut has_learned = false;
+        // Errors that do not quote a name mostly follow from those that do.
+        let (mut quoted, mut nearby) = (Vec::new(), Vec::new());
         for error in errors {
             let leaves = error.bytes().map_or(0..0, |bytes| printed.leaves_at(bytes));
             let [start, end] = [leaves.start, leaves.end].map(|leaf| uses.partition_point(|used| used.leaf < leaf));
-            let suspects = Vec::from_iter((start..end).filter(|&at| spellings[at] != uses[at].name.text));
-            let is_specific = suspects.iter().any(|&at| error.quotes(&spellings[at]));
-            for at in suspects.into_iter().filter(|&at| !is_specific || error.quotes(&spellings[at])) {
-                has_learned |= names.replaceable.remove(&uses[at].name);
+            for at in (start..end).filter(|&at| spellings[at] != uses[at].name.text) {
+                if error.quotes(&spellings[at]) { &mut quoted } else { &mut nearby }.push(&uses[at].name);
             }
         }
-        if !has_learned {
+        let suspects = if quoted.is_empty() { nearby } else { quoted };
+        if suspects.is_empty() {
             return Ok(None);
         }
+        names.replaceable.retain(|name| !suspects.contains(&name));
     }
 }
 

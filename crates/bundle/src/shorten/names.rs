@@ -1,6 +1,6 @@
 //! The names that a program defines, less those whose change could alter what it does and still compile.
 
-use super::walk::{Name, Role, Use};
+use super::walk::{Doubt, Name, Role, Use};
 use crate::tokens::{for_each_leaf, is_punct, is_word, list, opens_macro, string_value, words};
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use syn::visit_mut::{self, VisitMut};
 
 /// The compiler looks for these, or reads them as keywords in some places.
-const RESERVED: &str = "main None union raw safe block expr ident item lifetime literal meta pat path stmt ty vis";
+const RESERVED: &str = "main None union raw safe ";
 
 type Words = BTreeSet<String>;
 
@@ -19,25 +19,28 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(program: &TokenStream, uses: &[Use]) -> Self {
+    pub fn new(mut file: syn::File, uses: &[Use]) -> Self {
         let mut survey = Survey { kept: words(RESERVED).map(str::to_owned).collect(), ..Survey::default() };
-        for Use { name, is_doubtful, .. } in uses {
-            // `r#name` and `name` are one name.
-            if *is_doubtful || name.text.starts_with("r#") {
-                survey.kept.extend([name.text.clone(), name.text.replace("r#", "")]);
-            }
-        }
+        // `r#name` and `name` are one name.
+        let raw = uses.iter().filter_map(|used| used.name.text.strip_prefix("r#"));
+        survey.kept.extend(raw.flat_map(|name| [name.to_owned(), format!("r#{name}")]));
+        let program = file.to_token_stream();
         for_each_leaf(program.clone(), &mut |token| {
             survey.shows_debug |=
                 is_word(&token, "dbg") || string_value(&token).is_some_and(|text| text.contains("?}"));
             survey.shows_tokens |= is_word(&token, "stringify");
             survey.shows_types |= is_word(&token, "type_name") || is_word(&token, "type_name_of_val");
         });
-        survey.read_tokens(&list(program.clone()));
-        if let Ok(mut file) = syn::parse2(program.clone()) {
-            survey.visit_file_mut(&mut file);
+        survey.read_tokens(&list(program));
+        survey.visit_file_mut(&mut file);
+        let mut names = survey.into_names();
+        for Use { name, doubt, .. } in uses {
+            // A variable that may be formatted is spared only in that function.
+            if *doubt == Some(Doubt::Format) && !names.is_local(name) {
+                names.replaceable.remove(name);
+            }
         }
-        survey.into_names()
+        names
     }
 
     pub fn is_local(&self, name: &Name) -> bool {
@@ -48,13 +51,14 @@ impl Names {
 #[derive(Default)]
 struct Survey {
     variables: Words,
-    functions_and_fields: Words,
+    functions_and_constants: Words,
+    fields: Words,
     types_and_modules: Words,
     variants: Words,
     methods: Words,
     /// Each trait's name and methods.
     traits: Vec<(String, Words)>,
-    /// The traits of each impl, and the last name in its type.
+    /// The trait of each impl, and the last name in its type.
     impls: Vec<(String, Option<String>)>,
     /// In a macro's definition, or in a call that makes items.
     in_macros: Words,
@@ -75,23 +79,28 @@ fn add_all(words: &mut Words, tokens: impl IntoIterator<Item = TokenTree>) {
 
 impl Survey {
     fn into_names(self) -> Names {
-        let mut methods = self.methods;
+        let mut risky = Words::new();
         // On a type of `std`, a call of its own method could pass to a trait's method of the same name.
         for (name, its_methods) in &self.traits {
             let is_foreign =
                 |subject: &Option<String>| subject.as_ref().is_none_or(|name| !self.types_and_modules.contains(name));
             if self.in_macros.contains(name) || self.impls.iter().any(|(of, subject)| of == name && is_foreign(subject))
             {
-                methods = &methods - its_methods;
+                risky.extend(its_methods.iter().cloned());
             }
         }
-        let mut shared = self.functions_and_fields;
+        let methods = &self.methods - &risky;
+        let mut shared = self.functions_and_constants;
         shared.extend(self.types_and_modules.into_iter().filter(|_| !self.shows_types));
         // A glob may bring in a variant of `std`'s, which a new spelling would turn into a variable.
         shared.extend(self.variants.into_iter().filter(|_| !self.has_globs));
         let with_role =
             |words: &Words, role| Vec::from_iter((words - &self.kept).into_iter().map(|text| Name { role, text }));
-        let replaceable = [with_role(&methods, Role::Method), with_role(&(&shared | &self.variables), Role::Other)];
+        let others = &shared | &self.variables;
+        let any = &(&(&others | &methods) | &self.fields) - &risky;
+        let replaceable =
+            [(&methods, Role::Method), (&self.fields, Role::Field), (&others, Role::Other), (&any, Role::Any)]
+                .map(|(words, role)| with_role(words, role));
         Names {
             replaceable: replaceable.into_iter().flatten().collect(),
             locals: &(&self.variables - &shared) - &self.in_macros,
@@ -128,10 +137,10 @@ impl VisitMut for Survey {
             // The linker knows these by their names.
             Fn(item) if item.sig.abi.is_some() => add(&mut self.kept, &item.sig.ident),
             ForeignMod(item) => add_all(&mut self.kept, item.to_token_stream()),
-            Fn(item) => add(&mut self.functions_and_fields, &item.sig.ident),
-            Const(item) if item.ident != "_" => add(&mut self.functions_and_fields, &item.ident),
-            Static(item) => add(&mut self.functions_and_fields, &item.ident),
-            Type(item) => add(&mut self.functions_and_fields, &item.ident),
+            Fn(item) => add(&mut self.functions_and_constants, &item.sig.ident),
+            Const(item) if item.ident != "_" => add(&mut self.functions_and_constants, &item.ident),
+            Static(item) => add(&mut self.functions_and_constants, &item.ident),
+            Type(item) => add(&mut self.functions_and_constants, &item.ident),
             Struct(item) => add(&mut self.types_and_modules, &item.ident),
             Mod(item) => add(&mut self.types_and_modules, &item.ident),
             Enum(item) => {
@@ -154,12 +163,15 @@ impl VisitMut for Survey {
                 for member in item.items.iter().filter(|_| item.trait_.is_none()) {
                     match member {
                         syn::ImplItem::Fn(method) => add(&mut self.methods, &method.sig.ident),
-                        syn::ImplItem::Const(constant) => add(&mut self.functions_and_fields, &constant.ident),
+                        syn::ImplItem::Const(constant) => add(&mut self.functions_and_constants, &constant.ident),
                         _ => {}
                     }
                 }
             }
-            Macro(item) => add_all(&mut self.in_macros, item.to_token_stream()),
+            Macro(item) => {
+                self.kept.extend(item.ident.as_ref().map(Ident::to_string));
+                add_all(&mut self.in_macros, item.to_token_stream());
+            }
             _ => {}
         }
         visit_mut::visit_item_mut(self, item);
@@ -168,13 +180,13 @@ impl VisitMut for Survey {
     fn visit_use_tree_mut(&mut self, tree: &mut syn::UseTree) {
         self.has_globs |= matches!(tree, syn::UseTree::Glob(_));
         if let syn::UseTree::Rename(syn::UseRename { rename, .. }) = tree {
-            self.functions_and_fields.extend((rename != "_").then(|| rename.to_string()));
+            self.functions_and_constants.extend((rename != "_").then(|| rename.to_string()));
         }
         visit_mut::visit_use_tree_mut(self, tree);
     }
 
     fn visit_field_mut(&mut self, field: &mut syn::Field) {
-        self.functions_and_fields.extend(field.ident.as_ref().map(Ident::to_string));
+        self.fields.extend(field.ident.as_ref().map(Ident::to_string));
     }
 
     /// A capitalised pattern is a constant or a variant.

@@ -1,7 +1,7 @@
 //! Gives the commonest names the shortest spellings.
 
 use super::names::Names;
-use super::walk::{Name, Role, Use};
+use super::walk::{Doubt, Name, Role, Use};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,21 +13,27 @@ const KEYWORDS: &str = "as do fn if in box dyn for gen let mod mut pub ref try u
 pub fn spell(uses: &[Use], names: &Names) -> Vec<String> {
     let mut taken = BTreeSet::from_iter(KEYWORDS.split(' ').map(str::to_owned));
     taken.extend(uses.iter().filter(|used| !names.replaceable.contains(&used.name)).map(|used| used.name.text.clone()));
-    let mut shared = BTreeMap::new();
-    for role in [Role::Method, Role::Other] {
+    let is_tied = |name: &Name| name.role == Role::Any && names.replaceable.contains(name);
+    let mut shared = assign(uses, is_tied, |spelling| spelling.len() == 1 || taken.contains(spelling));
+    taken.extend(shared.values().cloned());
+    for role in [Role::Method, Role::Field, Role::Other] {
         let is_shared = |name: &Name| name.role == role && names.replaceable.contains(name) && !names.is_local(name);
         shared.extend(assign(uses, is_shared, |spelling| taken.contains(spelling)));
     }
     // A pattern would take these for the constants or variants that they are, even where they are not otherwise used.
-    let capitalised = shared.iter().filter(|(name, _)| !name.text.starts_with(char::is_lowercase));
+    let capitalised =
+        shared.iter().filter(|(name, _)| name.role == Role::Other && !name.text.starts_with(char::is_lowercase));
     taken.extend(capitalised.map(|(_, spelling)| spelling.clone()));
 
     let spell_item = |item: &[Use]| {
         let others = item.iter().filter(|used| used.name.role == Role::Other);
-        let in_item = BTreeSet::from_iter(others.filter_map(|used| shared.get(&used.name)));
+        let spared =
+            BTreeSet::from_iter(item.iter().filter(|used| used.doubt == Some(Doubt::Format)).map(|used| &used.name));
+        let mut in_item = BTreeSet::from_iter(others.filter_map(|used| shared.get(&used.name)));
+        in_item.extend(spared.iter().map(|name| &name.text));
         let locals = assign(
             item,
-            |name| names.is_local(name),
+            |name| names.is_local(name) && !spared.contains(name),
             |spelling| taken.contains(spelling) || in_item.contains(spelling),
         );
         Vec::from_iter(

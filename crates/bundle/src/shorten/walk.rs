@@ -1,10 +1,12 @@
 //! One walk over every use of a name, in code and in format strings, that serves both to list and to replace them.
 
+use super::fields::LABEL;
 use crate::tokens::{
-    ends_with_pair, ident, is_punct, is_word, list, names_in_format, opens_macro, regroup, starts_with_pair,
-    string_value,
+    ends_with_pair, ident, is_punct, is_word, list, names_in_format, opens_macro, opens_unknown_macro, regroup,
+    starts_with_pair, string_value, words,
 };
-use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Literal, TokenStream, TokenTree};
+use std::collections::BTreeSet;
 
 /// The macros of `std` that format, by the number of arguments before the string.
 const FORMATTERS: [&[&str]; 2] = [
@@ -12,12 +14,15 @@ const FORMATTERS: [&[&str]; 2] = [
     &["write", "writeln", "assert", "debug_assert"],
 ];
 
-/// Methods, macros and the rest cannot be mistaken for one another, so each has spellings of its own.
+/// These cannot be mistaken for one another, so each has spellings of its own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Method,
+    Field,
     Macro,
     Other,
+    /// A macro may give it any role, so it has one spelling in all.
+    Any,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,13 +37,30 @@ pub struct Use {
     pub item: usize,
     /// The number of its token, not counting brackets.
     pub leaf: usize,
+    pub doubt: Option<Doubt>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
     /// It is in a string that a macro may or may not format.
-    pub is_doubtful: bool,
+    Format,
+    /// A macro may make a field or a method of it.
+    Role,
 }
 
 pub fn uses(program: &TokenStream) -> Vec<Use> {
     let mut walk = Walk { spellings: &[], uses: Vec::new(), item: 0, leaf: 0 };
     walk.block(program.clone(), Block::TOP);
+    let texts = |wanted: fn(&Use) -> bool| {
+        BTreeSet::from_iter(walk.uses.iter().filter(|used| wanted(used)).map(|used| used.name.text.clone()))
+    };
+    let tied = &texts(|used| used.doubt == Some(Doubt::Role))
+        & &texts(|used| matches!(used.name.role, Role::Method | Role::Field));
+    for Use { name, .. } in
+        walk.uses.iter_mut().filter(|used| used.name.role != Role::Macro && tied.contains(&used.name.text))
+    {
+        name.role = Role::Any;
+    }
     walk.uses
 }
 
@@ -53,11 +75,14 @@ struct Block {
     is_outermost: bool,
     holds_methods: bool,
     in_macro: bool,
+    /// It is in a macro, and may not be an ordinary expression.
+    is_obscure: bool,
     format_argument: Option<usize>,
 }
 
 impl Block {
-    const TOP: Self = Self { is_outermost: true, holds_methods: false, in_macro: false, format_argument: None };
+    const TOP: Self =
+        Self { is_outermost: true, holds_methods: false, in_macro: false, is_obscure: false, format_argument: None };
 
     /// The block in the brackets after these tokens, which start at the start of an item or a statement.
     fn inner(self, head: &[TokenTree], delimiter: Delimiter) -> Self {
@@ -69,18 +94,20 @@ impl Block {
             is_outermost: self.is_outermost && (holds_methods || opens("mod")),
             holds_methods,
             in_macro: self.in_macro || opens_macro(head),
+            is_obscure: self.is_obscure || opens_unknown_macro(head) || self.in_macro && delimiter == Delimiter::Brace,
             format_argument: FORMATTERS.iter().position(formats).filter(|_| opens_macro(head)),
         }
     }
 
     fn role(self, before: &[TokenTree], after: &[TokenTree], name: &str) -> Role {
         let is_type = |token: &TokenTree| is_punct(token, '>') || token.to_string().starts_with(char::is_uppercase);
+        let is_after_dot = before.last().is_some_and(|last| is_punct(last, '.')) && !ends_with_pair(before, ['.', '.']);
         let is_method = match before {
             [.., last] if is_word(last, "fn") => self.holds_methods,
             [.., owner, _, _] if ends_with_pair(before, [':', ':']) => {
                 is_type(owner) && !name.starts_with(char::is_uppercase)
             }
-            [.., last] if is_punct(last, '.') && !ends_with_pair(before, ['.', '.']) => {
+            _ if is_after_dot => {
                 starts_with_pair(after, [':', ':'])
                     || matches!(after, [TokenTree::Group(group), ..] if group.delimiter() == Delimiter::Parenthesis)
             }
@@ -88,6 +115,7 @@ impl Block {
         };
         match after {
             _ if is_method => Role::Method,
+            _ if is_after_dot || name.starts_with(LABEL) => Role::Field,
             [bang, TokenTree::Group(_), ..] if is_punct(bang, '!') => Role::Macro,
             _ => Role::Other,
         }
@@ -110,9 +138,11 @@ impl Walk<'_> {
                 TokenTree::Group(group) => {
                     regroup(group, self.block(group.stream(), block.inner(&before[start..], group.delimiter())))
                 }
-                TokenTree::Ident(name) if !before.last().is_some_and(|last| is_punct(last, '\'')) => {
+                TokenTree::Ident(name) if !is_lifetime_or_fragment(before, name) => {
                     let text = name.to_string();
-                    ident(&self.spell(block.role(before, after, &text), &text, false), name.span()).into()
+                    let role = block.role(before, after, &text);
+                    let doubt = (block.is_obscure && role == Role::Other).then_some(Doubt::Role);
+                    ident(&self.spell(role, text.trim_start_matches(LABEL), doubt), name.span()).into()
                 }
                 TokenTree::Literal(_) if block.in_macro => {
                     let argument = before.iter().filter(|token| is_punct(token, ',')).count();
@@ -136,7 +166,7 @@ impl Walk<'_> {
         for name in names_in_format(&text) {
             respelled += &text[done..name.start];
             done = name.end;
-            respelled += &self.spell(Role::Other, &text[name], !is_format);
+            respelled += &self.spell(Role::Other, &text[name], (!is_format).then_some(Doubt::Format));
         }
         respelled += &text[done..];
         let mut literal = Literal::string(&respelled);
@@ -144,16 +174,19 @@ impl Walk<'_> {
         if respelled == text { token.clone() } else { literal.into() }
     }
 
-    fn spell(&mut self, role: Role, text: &str, is_doubtful: bool) -> String {
+    fn spell(&mut self, role: Role, text: &str, doubt: Option<Doubt>) -> String {
         let spelling = self.spellings.get(self.uses.len()).map_or(text, String::as_str);
-        self.uses.push(Use {
-            name: Name { role, text: text.to_owned() },
-            item: self.item,
-            leaf: self.leaf,
-            is_doubtful,
-        });
+        self.uses.push(Use { name: Name { role, text: text.to_owned() }, item: self.item, leaf: self.leaf, doubt });
         spelling.to_owned()
     }
+}
+
+/// Whether the word after these tokens is like that in `'a` or the last in `$name:path`.
+fn is_lifetime_or_fragment(before: &[TokenTree], word: &Ident) -> bool {
+    const FRAGMENTS: &str = "block expr ident item lifetime literal meta pat path stmt tt ty vis";
+    before.last().is_some_and(|last| is_punct(last, '\''))
+        || matches!(before, [.., dollar, _, colon] if is_punct(dollar, '$') && is_punct(colon, ':'))
+            && words(FRAGMENTS).any(|fragment| word == fragment)
 }
 
 /// Braces also come in the middle of an item, as in `Board<{ SIDE }>`.

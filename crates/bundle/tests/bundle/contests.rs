@@ -1,0 +1,57 @@
+//! The repository's own bots, optimised as the judge does it. Set `RUSTC` to try the judge's compiler.
+
+use crate::{Program, bundled, repository};
+use bitply_flow::{Puzzle, Rules, review};
+use std::fs;
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+#[test]
+#[ignore = "optimises two whole bots"]
+fn the_flow_bots_answer_all_the_contests_cases_within_its_limits() {
+    let data = repository().join("../shared/data/flow");
+    if !data.is_dir() {
+        assert!(std::env::var_os("BITPLY_REQUIRE_DATA").is_none(), "{} is missing", data.display());
+        // Past the test harness, which would hide it.
+        _ = writeln!(std::io::stderr(), "skipped: there is no ../shared/data/flow");
+        return;
+    }
+    let mut answered = 0;
+    for (part, most_lines) in [(1, 100), (2, 60)] {
+        let bundle = bundled(&repository().join("games/flow"), Some(&format!("part{part}")));
+        let (bot, mut slowest) = (Program::new(&bundle, &["-O"]), Duration::ZERO);
+        let files = fs::read_dir(data.join(format!("connect_the_colours_{part}"))).unwrap();
+        for path in
+            files.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|end| end == "json"))
+        {
+            let case: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+            let (input, start) = (case["testIn"].as_str().unwrap(), Instant::now());
+            let answer = String::from_utf8(bot.answer(input).stdout).unwrap();
+            slowest = slowest.max(start.elapsed());
+            assert_eq!(review(&input.parse::<Puzzle>().unwrap(), Rules::DEFAULT, &answer), Ok(()), "{path:?}");
+            assert!(answer.lines().count() <= most_lines && slowest < Duration::from_secs(2), "{path:?}");
+            answered += 1;
+        }
+        let (characters, compiler) = (bundle.characters, bundle.compiler);
+        _ = writeln!(
+            std::io::stderr(),
+            "part {part}: {characters} characters, at most {slowest:.1?} a case, {compiler}"
+        );
+    }
+    assert_eq!(answered, 84);
+}
+
+#[test]
+#[ignore = "optimises a whole bot"]
+fn the_knights_bot_plays_a_turn_and_refuses_a_malformed_one() {
+    let bundle = bundled(&repository().join("games/knights"), None);
+    let bot = Program::new(&bundle, &["-O"]);
+    let moves = ["a4", "c4", "d3", "d1"];
+    let board = "........\n......g.\n........\n........\n........\n........\n.r....b.\n........";
+    let turn = format!("r\nr 1 null\ng 1 null\nb 1 null\n{board}\n4\n{}\n", moves.join("\n"));
+    let output = bot.answer(&turn);
+    assert!(output.status.success() && moves.contains(&String::from_utf8_lossy(&output.stdout).trim()), "{output:?}");
+    let output = bot.answer(&turn.replace("g 1", "g one"));
+    assert!(output.status.code() == Some(2) && !output.stderr.is_empty(), "{output:?}");
+    _ = writeln!(std::io::stderr(), "knights: {} characters, {}", bundle.characters, bundle.compiler);
+}

@@ -1,0 +1,117 @@
+//! A bundle does what its crate does.
+
+use crate::{bundled, folder, output_of, repository, small_crate, stdout};
+use bitply_bundle::{Bundle, MOST_CHARACTERS};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tempfile::TempDir;
+
+const STICKS: &str = include_str!("crates/sticks.txt");
+const LANGUAGE: &str = include_str!("crates/language.txt");
+
+/// It is too long by its names alone.
+fn crate_of_long_names() -> TempDir {
+    let name = "long".repeat(50);
+    let filler =
+        format!("pub fn total() -> u32 {{ let mut {name} = 0; {} {name} }}", format!("{name} += 1;").repeat(500));
+    folder(&format!("{}//- src/filler.rs\n{filler}", include_str!("crates/names.txt")))
+}
+
+fn expected(folder: &TempDir) -> String {
+    fs::read_to_string(folder.path().join("expected")).unwrap()
+}
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+}
+
+fn has_module(bundle: &Bundle, name: &str) -> bool {
+    bundle.modules.iter().any(|module| module.name.starts_with(name))
+}
+
+#[test]
+fn a_bot_on_core_and_search_takes_only_what_it_uses_and_leaves_its_folder_alone() {
+    let folder = folder(STICKS);
+    let before = files(folder.path());
+    let bundle = bundled(folder.path(), None);
+    assert_eq!(output_of(&bundle), expected(&folder));
+    assert_eq!(files(folder.path()), before);
+    assert_eq!((bundle.bin.as_str(), bundle.is_shortened), ("bot", false));
+    assert_eq!(bundle.characters, bundle.text.chars().count());
+    assert!(has_module(&bundle, "bitply_search::mcts::tree") && !bundle.text.contains("must go"));
+    for unused in ["search::alphabeta", "search::puct", "search::exact_cover", "core::board::flood"] {
+        assert!(!has_module(&bundle, &format!("bitply_{unused}")), "{unused}");
+    }
+}
+
+#[test]
+fn modules_macros_features_and_included_files_keep_their_meaning_with_cr_lf_and_a_byte_order_mark() {
+    let folder = folder(LANGUAGE);
+    for path in files(folder.path()).iter().filter(|path| path.extension().is_some_and(|end| end == "rs")) {
+        fs::write(path, format!("\u{feff}{}", fs::read_to_string(path).unwrap().replace('\n', "\r\n"))).unwrap();
+    }
+    let bundle = bundled(folder.path(), None);
+    assert_eq!(output_of(&bundle), expected(&folder));
+    for gone in ["must_go", "never_", "unused_module", "no_such", "NoSuch", "Helps"] {
+        assert!(!bundle.text.contains(gone), "{gone}");
+    }
+    assert!(bundle.sources.iter().any(|path| path.ends_with("data/line.txt")));
+}
+
+#[test]
+fn shortened_names_keep_their_meaning() {
+    let folder = crate_of_long_names();
+    let bundle = bundled(folder.path(), None);
+    assert!(bundle.is_shortened && bundle.characters < MOST_CHARACTERS / 10);
+    assert_eq!(output_of(&bundle), expected(&folder));
+    assert!(!bundle.text.contains("Corner"), "only a type that is shown needs its name");
+}
+
+#[test]
+#[ignore = "has cargo build three crates"]
+fn cargo_agrees_with_the_expected_outputs() {
+    for folder in [folder(STICKS), folder(LANGUAGE), crate_of_long_names()] {
+        let mut cargo = Command::new(env!("CARGO"));
+        assert_eq!(stdout(cargo.current_dir(&folder).args(["run", "--target-dir", "target"])), expected(&folder));
+    }
+}
+
+#[test]
+fn a_default_feature_that_needs_an_outside_crate_is_off_and_an_unused_outside_crate_is_no_error() {
+    let folder = small_crate(
+        "[features]\ndefault = ['plain', 'random']\nplain = []\nrandom = ['dep:rand']\n\
+         [dependencies]\nrand = { version = '0.9', optional = true }\nserde = '1'",
+        "//- src/main.rs\nfn main() { print!(\"{} {}\", cfg!(feature = \"plain\"), cfg!(feature = \"random\")) }\n\
+         mod tool { pub fn save(_: impl serde::Serialize) {} }",
+    );
+    let bundle = bundled(folder.path(), None);
+    assert_eq!((output_of(&bundle).as_str(), &bundle.features_off[..]), ("true false", &["random".to_owned()][..]));
+}
+
+#[test]
+fn a_use_that_a_macro_hides_brings_in_the_whole_program() {
+    let folder = small_crate(
+        "",
+        "//- src/main.rs\nmod impls { struct Other; macro_rules! one { () => { impl crate::One for u8 {} } } one!(); }\n\
+         trait One { fn one(&self) -> u8 { 1 } }\nfn main() { print!(\"{}\", 0u8.one()) }",
+    );
+    assert_eq!(output_of(&bundled(folder.path(), None)), "1");
+}
+
+#[test]
+#[ignore = "clones the repository into cargo's cache"]
+fn a_git_dependency_is_fetched() {
+    let address = format!("file://{}", repository().display()).replace('\\', "/");
+    let commit = stdout(Command::new("git").current_dir(repository()).args(["rev-parse", "HEAD"]));
+    let source = format!("git = '{address}', rev = '{}'", commit.trim());
+    let files =
+        STICKS.replace("path = '$BITPLY/crates/core'", &source).replace("path = '$BITPLY/crates/search'", &source);
+    let folder = folder(&files);
+    let bundle = bundled(folder.path(), None);
+    assert_eq!(output_of(&bundle), expected(&folder));
+    assert!(
+        !folder.path().join("Cargo.lock").exists() && !bundle.sources.iter().any(|path| path.starts_with(repository()))
+    );
+}
