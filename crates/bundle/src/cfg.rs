@@ -35,6 +35,7 @@ impl Condition {
                     ("all", ..) if known.contains(&false) => Self::Known(false),
                     ("any", ..) if known.contains(&true) => Self::Known(true),
                     (name @ ("all" | "any"), _, []) => Self::Known(name == "all"),
+                    ("all" | "any", _, [only]) => Self::Open(only.clone()),
                     _ => Self::Open(quote!(#operator(#(#open),*))),
                 }
             }

@@ -25,11 +25,13 @@ mod shorten;
 mod sources;
 mod tokens;
 mod tree;
+mod trim;
 
 pub use error::Error;
 
 use crates::Plan;
 use print::Printed;
+use proc_macro2::TokenStream;
 use rustc::{Compiler, Diagnostic};
 use sources::Sources;
 use std::path::{Path, PathBuf};
@@ -85,10 +87,12 @@ pub fn bundle(folder: &Path, bin: Option<&str>) -> Result<Bundle, Error> {
 fn make(plan: Plan) -> Result<Bundle, Error> {
     let (compiler, mut sources) = (Compiler::new()?, Sources::default());
     let tree = load::load(&plan.crates, &mut sources)?;
-    let attempt = |live: &[bool]| fit(tree.render(live), &compiler, &plan, &sources);
-    let (printed, is_shortened) = match attempt(&reach::live_nodes(&tree)) {
+    let job = Job { compiler: &compiler, plan: &plan, sources: &sources };
+    let (reached, whole) =
+        (tree.render(&reach::live_nodes(&tree, &[].into())), || tree.render(&vec![true; tree.nodes.len()]));
+    let (printed, is_shortened) = match job.fit(reached, || trim::trim(&tree, &compiler)) {
         // Macros can hide a use from the search for live code.
-        Err(error @ Error::Compile { .. }) => attempt(&vec![true; tree.nodes.len()]).map_err(|_| error)?,
+        Err(error @ Error::Compile { .. }) => job.fit(whole(), || Ok(whole())).map_err(|_| error)?,
         outcome => outcome?,
     };
     Ok(Bundle {
@@ -103,26 +107,39 @@ fn make(plan: Plan) -> Result<Bundle, Error> {
     })
 }
 
-/// Prints a program within the limit and compiles it. Also says whether its names were shortened.
-fn fit(
-    program: proc_macro2::TokenStream,
-    compiler: &Compiler,
-    plan: &Plan,
-    sources: &Sources,
-) -> Result<(Printed, bool), Error> {
-    let accept = |printed: &Printed, errors: Vec<Diagnostic>| match errors[..] {
-        [] => Ok(()),
-        _ => Err(Error::blame(&errors, printed, plan, sources)),
-    };
-    let mut printed = Printed::new(program.clone());
-    let is_shortened = printed.characters() > MOST_CHARACTERS;
-    if is_shortened {
-        accept(&printed, compiler.check(&printed.text)?)?;
-        printed = shorten::shorten(program, compiler)?.unwrap_or(printed);
+struct Job<'a> {
+    compiler: &'a Compiler,
+    plan: &'a Plan,
+    sources: &'a Sources,
+}
+
+impl Job<'_> {
+    /// Prints a program within the limit and compiles it. Also says whether its names were shortened.
+    fn fit(
+        &self,
+        program: TokenStream,
+        trim: impl Fn() -> Result<TokenStream, Error>,
+    ) -> Result<(Printed, bool), Error> {
+        let mut printed = Printed::new(program);
+        let mut is_shortened = false;
+        if printed.characters() > MOST_CHARACTERS {
+            self.accept(&printed, &self.compiler.check(&printed.text)?)?;
+            let trimmed = trim()?;
+            printed = Printed::new(trimmed.clone());
+            if printed.characters() > MOST_CHARACTERS
+                && let Some(shorter) = shorten::shorten(trimmed, self.compiler)?
+            {
+                (printed, is_shortened) = (shorter, true);
+            }
+        }
+        if printed.characters() > MOST_CHARACTERS {
+            return Err(Error::TooLarge { characters: printed.characters(), modules: printed.modules(self.sources) });
+        }
+        self.accept(&printed, &self.compiler.build(&printed.text)?)?;
+        Ok((printed, is_shortened))
     }
-    if printed.characters() > MOST_CHARACTERS {
-        return Err(Error::TooLarge { characters: printed.characters(), modules: printed.modules(sources) });
+
+    fn accept(&self, printed: &Printed, errors: &[Diagnostic]) -> Result<(), Error> {
+        if errors.is_empty() { Ok(()) } else { Err(Error::blame(errors, printed, self.plan, self.sources)) }
     }
-    accept(&printed, compiler.build(&printed.text)?)?;
-    Ok((printed, is_shortened))
 }

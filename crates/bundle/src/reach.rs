@@ -8,7 +8,8 @@ use crate::tree::{Kind, Node, ROOT, Tree};
 use proc_macro2::{Ident, Span, TokenStream};
 use std::collections::HashSet;
 
-pub fn live_nodes(tree: &Tree) -> Vec<bool> {
+/// The impls and members in `withheld` are left out, with all that only they use.
+pub fn live_nodes(tree: &Tree, withheld: &Nodes) -> Vec<bool> {
     let mut search = Search {
         tree,
         resolver: Resolver::new(tree),
@@ -26,7 +27,7 @@ pub fn live_nodes(tree: &Tree) -> Vec<bool> {
             search.scan(node, module);
         }
         for node in 0..tree.nodes.len() {
-            if !search.live[node] && search.is_implied(node, &needs) {
+            if !search.live[node] && !withheld.contains(&node) && search.is_implied(node, &needs) {
                 search.mark(node);
             }
         }

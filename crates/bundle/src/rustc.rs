@@ -28,28 +28,33 @@ impl Compiler {
 
     /// The errors that show without generating code.
     pub fn check(&self, text: &str) -> Result<Vec<Diagnostic>, Error> {
-        self.compile(text, "--emit=metadata")
+        self.compile(text, &["--emit=metadata"])
     }
 
     pub fn build(&self, text: &str) -> Result<Vec<Diagnostic>, Error> {
-        self.compile(text, "--emit=link")
+        self.compile(text, &[])
     }
 
-    fn compile(&self, text: &str, emit: &str) -> Result<Vec<Diagnostic>, Error> {
+    /// The offsets of the names of what is never used.
+    pub fn dead_code(&self, text: &str) -> Result<Vec<usize>, Error> {
+        let warnings = self.compile(text, &["--emit=metadata", "--force-warn=dead_code"])?;
+        let places = warnings.into_iter().filter(Diagnostic::is_dead_code).flat_map(|warning| warning.spans);
+        Ok(places.filter(|place| place.is_primary).map(|place| place.byte_start).collect())
+    }
+
+    fn compile(&self, text: &str, flags: &[&str]) -> Result<Vec<Diagnostic>, Error> {
         let file = self.folder.path().join(FILE);
         std::fs::write(&file, text).map_err(Error::io("write a temporary file"))?;
         let mut command = Command::new(&self.program);
-        command.args(["-O", "--edition=2021", "--error-format=json", emit, "--out-dir"]).arg(self.folder.path());
-        let Output { status, stderr, .. } = run(command.arg(file))?;
+        command.args(["-O", "--edition=2021", "--error-format=json"]).args(flags);
+        let Output { status, stderr, .. } = run(command.arg("--out-dir").arg(self.folder.path()).arg(file))?;
         let stderr = String::from_utf8_lossy(&stderr);
-        let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
-        let errors = Vec::from_iter(
-            diagnostics.filter(|found| found.level == "error" && !found.message.starts_with("aborting")),
-        );
-        if errors.is_empty() && !status.success() {
+        let mut found = Vec::from_iter(stderr.lines().filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok()));
+        found.retain(|found| found.is_dead_code() || found.level == "error" && !found.message.starts_with("aborting"));
+        if found.is_empty() && !status.success() {
             return Err(Error::io("compile the bundle")(std::io::Error::other(format!("{status} {}", stderr.trim()))));
         }
-        Ok(errors)
+        Ok(found)
     }
 }
 
@@ -94,6 +99,10 @@ impl Diagnostic {
     pub fn bytes(&self) -> Option<Range<usize>> {
         let mut places = std::iter::successors(self.primary(), |place| Some(&place.expansion.as_ref()?.span));
         places.find(|place| place.file_name.ends_with(FILE)).map(|place| place.byte_start..place.byte_end)
+    }
+
+    fn is_dead_code(&self) -> bool {
+        self.code.as_ref().is_some_and(|code| code.code == "dead_code")
     }
 
     pub fn is_unresolved_path(&self) -> bool {

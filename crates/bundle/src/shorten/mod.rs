@@ -21,8 +21,8 @@ pub fn shorten(program: TokenStream, compiler: &Compiler) -> Result<Option<Print
     let program = debug::drop_unused_derives(widen_visibility(program), compiler)?;
     let Ok(file) = syn::parse2::<syn::File>(program) else { return Ok(None) };
     let program = fields::label(file.clone());
-    let uses = walk::uses(&program);
-    let mut names = Names::new(file, &uses);
+    let mut uses = walk::uses(&program);
+    let mut names = Names::new(file, &mut uses);
     loop {
         let spellings = spelling::spell(&uses, &names);
         let printed = Printed::new(walk::respell(&program, &spellings));

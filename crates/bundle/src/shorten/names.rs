@@ -2,13 +2,13 @@
 
 use super::walk::{Doubt, Name, Role, Use};
 use crate::tokens::{for_each_leaf, is_punct, is_word, list, opens_macro, string_value, words};
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenTree};
 use quote::ToTokens;
 use std::collections::BTreeSet;
 use syn::visit_mut::{self, VisitMut};
 
-/// The compiler looks for these, or reads them as keywords in some places.
-const RESERVED: &str = "main None union raw safe ";
+/// The compiler looks for these, has them in every scope, or reads them as keywords in some places.
+const RESERVED: &str = "main None drop size_of union raw safe";
 
 type Words = BTreeSet<String>;
 
@@ -19,7 +19,8 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(mut file: syn::File, uses: &[Use]) -> Self {
+    /// Also settles the roles that a macro leaves in doubt.
+    pub fn new(mut file: syn::File, uses: &mut [Use]) -> Self {
         let mut survey = Survey { kept: words(RESERVED).map(str::to_owned).collect(), ..Survey::default() };
         // `r#name` and `name` are one name.
         let raw = uses.iter().filter_map(|used| used.name.text.strip_prefix("r#"));
@@ -34,13 +35,32 @@ impl Names {
         survey.read_tokens(&list(program));
         survey.visit_file_mut(&mut file);
         let mut names = survey.into_names();
-        for Use { name, doubt, .. } in uses {
+        names.tie(uses);
+        names
+            .replaceable
+            .extend(uses.iter().filter(|used| used.name.role == Role::Metavariable).map(|used| used.name.clone()));
+        for Use { name, doubt, .. } in &*uses {
             // A variable that may be formatted is spared only in that function.
             if *doubt == Some(Doubt::Format) && !names.is_local(name) {
                 names.replaceable.remove(name);
             }
         }
         names
+    }
+
+    /// A name in a macro's input may be a field or a method, if there is one so named. Then they share a spelling.
+    fn tie(&self, uses: &mut [Use]) {
+        let is_member = |used: &Use| matches!(used.name.role, Role::Method | Role::Field);
+        let members = Words::from_iter(uses.iter().filter(|used| is_member(used)).map(|used| used.name.text.clone()));
+        let doubted = uses.iter().filter(|used| used.doubt == Some(Doubt::Role) && members.contains(&used.name.text));
+        let places = BTreeSet::from_iter(doubted.map(|used| (used.name.text.clone(), used.item)));
+        let tied = Words::from_iter(places.iter().map(|(text, _)| text.clone()));
+        for used in uses.iter_mut().filter(|used| tied.contains(&used.name.text)) {
+            let is_elsewhere = self.is_local(&used.name) && !places.contains(&(used.name.text.clone(), used.item));
+            if is_member(used) || used.name.role == Role::Other && !is_elsewhere {
+                used.name.role = Role::Any;
+            }
+        }
     }
 
     pub fn is_local(&self, name: &Name) -> bool {
@@ -63,6 +83,8 @@ struct Survey {
     /// In a macro's definition, or in a call that makes items.
     in_macros: Words,
     kept: Words,
+    /// In a type that derives `Debug`.
+    shown: Words,
     has_globs: bool,
     shows_debug: bool,
     shows_tokens: bool,
@@ -96,11 +118,11 @@ impl Survey {
         shared.extend(self.variants.into_iter().filter(|_| !self.has_globs));
         let with_role =
             |words: &Words, role| Vec::from_iter((words - &self.kept).into_iter().map(|text| Name { role, text }));
-        let others = &shared | &self.variables;
-        let any = &(&(&others | &methods) | &self.fields) - &risky;
-        let replaceable =
-            [(&methods, Role::Method), (&self.fields, Role::Field), (&others, Role::Other), (&any, Role::Any)]
-                .map(|(words, role)| with_role(words, role));
+        let others = &(&shared - &self.shown) | &(&self.variables - &shared);
+        let fields = &self.fields - &self.shown;
+        let any = &(&(&(&others | &methods) | &fields) - &risky) - &self.shown;
+        let replaceable = [(&methods, Role::Method), (&fields, Role::Field), (&others, Role::Other), (&any, Role::Any)]
+            .map(|(words, role)| with_role(words, role));
         Names {
             replaceable: replaceable.into_iter().flatten().collect(),
             locals: &(&self.variables - &shared) - &self.in_macros,
@@ -120,7 +142,7 @@ impl Survey {
                 let is_body =
                     |token: &TokenTree| matches!(token, TokenTree::Group(body) if body.delimiter() == Delimiter::Brace);
                 let mut items = tokens[at..].split_inclusive(|token| is_body(token) || is_punct(token, ';'));
-                add_all(&mut self.kept, items.next().unwrap_or_default().to_vec());
+                add_all(&mut self.shown, items.next().unwrap_or_default().to_vec());
             } else if is_attribute || self.shows_tokens && opens_macro(before) {
                 add_all(&mut self.kept, group.stream());
             } else {
@@ -170,7 +192,12 @@ impl VisitMut for Survey {
             }
             Macro(item) => {
                 self.kept.extend(item.ident.as_ref().map(Ident::to_string));
-                add_all(&mut self.in_macros, item.to_token_stream());
+                let mut is_metavariable = false;
+                for_each_leaf(item.to_token_stream(), &mut |token| {
+                    if !std::mem::replace(&mut is_metavariable, is_punct(&token, '$')) {
+                        self.in_macros.insert(token.to_string());
+                    }
+                });
             }
             _ => {}
         }

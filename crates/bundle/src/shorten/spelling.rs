@@ -16,7 +16,7 @@ pub fn spell(uses: &[Use], names: &Names) -> Vec<String> {
     let is_tied = |name: &Name| name.role == Role::Any && names.replaceable.contains(name);
     let mut shared = assign(uses, is_tied, |spelling| spelling.len() == 1 || taken.contains(spelling));
     taken.extend(shared.values().cloned());
-    for role in [Role::Method, Role::Field, Role::Other] {
+    for role in [Role::Method, Role::Field, Role::Metavariable, Role::Other] {
         let is_shared = |name: &Name| name.role == role && names.replaceable.contains(name) && !names.is_local(name);
         shared.extend(assign(uses, is_shared, |spelling| taken.contains(spelling)));
     }

@@ -6,7 +6,6 @@ use crate::tokens::{
     starts_with_pair, string_value, words,
 };
 use proc_macro2::{Delimiter, Ident, Literal, TokenStream, TokenTree};
-use std::collections::BTreeSet;
 
 /// The macros of `std` that format, by the number of arguments before the string.
 const FORMATTERS: [&[&str]; 2] = [
@@ -20,6 +19,8 @@ pub enum Role {
     Method,
     Field,
     Macro,
+    /// The `name` of `$name`.
+    Metavariable,
     Other,
     /// A macro may give it any role, so it has one spelling in all.
     Any,
@@ -51,16 +52,6 @@ pub enum Doubt {
 pub fn uses(program: &TokenStream) -> Vec<Use> {
     let mut walk = Walk { spellings: &[], uses: Vec::new(), item: 0, leaf: 0 };
     walk.block(program.clone(), Block::TOP);
-    let texts = |wanted: fn(&Use) -> bool| {
-        BTreeSet::from_iter(walk.uses.iter().filter(|used| wanted(used)).map(|used| used.name.text.clone()))
-    };
-    let tied = &texts(|used| used.doubt == Some(Doubt::Role))
-        & &texts(|used| matches!(used.name.role, Role::Method | Role::Field));
-    for Use { name, .. } in
-        walk.uses.iter_mut().filter(|used| used.name.role != Role::Macro && tied.contains(&used.name.text))
-    {
-        name.role = Role::Any;
-    }
     walk.uses
 }
 
@@ -114,6 +105,7 @@ impl Block {
             _ => false,
         };
         match after {
+            _ if before.last().is_some_and(|last| is_punct(last, '$')) => Role::Metavariable,
             _ if is_method => Role::Method,
             _ if is_after_dot || name.starts_with(LABEL) => Role::Field,
             [bang, TokenTree::Group(_), ..] if is_punct(bang, '!') => Role::Macro,

@@ -1,7 +1,8 @@
 //! The repository's own bots, optimised as the judge does it. Set `RUSTC` to try the judge's compiler.
 
 use crate::{Program, bundled, repository};
-use bitply_flow::{Puzzle, Rules, review};
+use bitply_flow::codingame::{Part, play};
+use bitply_flow::{Puzzle, Rules, Solver, review};
 use std::fs;
 use std::io::Write;
 use std::time::{Duration, Instant};
@@ -17,7 +18,7 @@ fn the_flow_bots_answer_all_the_contests_cases_within_its_limits() {
         return;
     }
     let mut answered = 0;
-    for (part, most_lines) in [(1, 100), (2, 60)] {
+    for (part, contest) in [(1, Part::One), (2, Part::Two)] {
         let bundle = bundled(&repository().join("games/flow"), Some(&format!("part{part}")));
         let (bot, mut slowest) = (Program::new(&bundle, &["-O"]), Duration::ZERO);
         let files = fs::read_dir(data.join(format!("connect_the_colours_{part}"))).unwrap();
@@ -29,7 +30,10 @@ fn the_flow_bots_answer_all_the_contests_cases_within_its_limits() {
             let answer = String::from_utf8(bot.answer(input).stdout).unwrap();
             slowest = slowest.max(start.elapsed());
             assert_eq!(review(&input.parse::<Puzzle>().unwrap(), Rules::DEFAULT, &answer), Ok(()), "{path:?}");
-            assert!(answer.lines().count() <= most_lines && slowest < Duration::from_secs(2), "{path:?}");
+            assert!(answer.lines().count() <= contest.most_lines() && slowest < Duration::from_secs(2), "{path:?}");
+            let mut unbundled = Vec::new();
+            play(contest, &Solver::default(), input.as_bytes(), &mut unbundled, std::io::stderr());
+            assert_eq!(answer.as_bytes(), unbundled, "{path:?}");
             answered += 1;
         }
         let (characters, compiler) = (bundle.characters, bundle.compiler);

@@ -8,14 +8,15 @@ use std::process::Command;
 use tempfile::TempDir;
 
 const STICKS: &str = include_str!("crates/sticks.txt");
+const NAMES: &str = include_str!("crates/names.txt");
 const LANGUAGE: &str = include_str!("crates/language.txt");
 
-/// It is too long by its names alone.
-fn crate_of_long_names() -> TempDir {
+/// Adds a module that is too long by its names alone.
+fn with_long_names(files: &str) -> TempDir {
     let name = "long".repeat(50);
     let filler =
         format!("pub fn total() -> u32 {{ let mut {name} = 0; {} {name} }}", format!("{name} += 1;").repeat(500));
-    folder(&format!("{}//- src/filler.rs\n{filler}", include_str!("crates/names.txt")))
+    folder(&format!("{files}//- src/filler.rs\n{filler}"))
 }
 
 fn expected(folder: &TempDir) -> String {
@@ -62,17 +63,28 @@ fn modules_macros_features_and_included_files_keep_their_meaning_with_cr_lf_and_
 
 #[test]
 fn shortened_names_keep_their_meaning() {
-    let folder = crate_of_long_names();
+    let folder = with_long_names(NAMES);
     let bundle = bundled(folder.path(), None);
     assert!(bundle.is_shortened && bundle.characters < MOST_CHARACTERS / 10);
     assert_eq!(output_of(&bundle), expected(&folder));
     assert!(!bundle.text.contains("Corner"), "only a type that is shown needs its name");
+    assert!(!bundle.text.contains("never "), "an impl and a method are unused");
+}
+
+#[test]
+fn a_name_that_is_turned_into_text_is_not_shortened() {
+    let folder = with_long_names(
+        "//- Cargo.toml\n[package]\nname = 'mine'\n//- src/main.rs\nmod filler; struct Marker;\n\
+         macro_rules! show { ($name:ident) => { print!(\"{}={} \", stringify!($name), $name) } }\n\
+         fn main() { let total = filler::total(); show!(total); print!(\"{}\", std::any::type_name::<Marker>()) }\n",
+    );
+    assert_eq!(output_of(&bundled(folder.path(), None)), "total=500 bot::Marker");
 }
 
 #[test]
 #[ignore = "has cargo build three crates"]
 fn cargo_agrees_with_the_expected_outputs() {
-    for folder in [folder(STICKS), folder(LANGUAGE), crate_of_long_names()] {
+    for folder in [folder(STICKS), folder(LANGUAGE), with_long_names(NAMES)] {
         let mut cargo = Command::new(env!("CARGO"));
         assert_eq!(stdout(cargo.current_dir(&folder).args(["run", "--target-dir", "target"])), expected(&folder));
     }
