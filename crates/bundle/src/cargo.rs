@@ -78,6 +78,8 @@ impl Dependency {
         let mut set = |key: &str, value: &str| table.insert(key.to_owned(), value.into());
         match self.source.as_deref().and_then(|source| source.strip_prefix("git+")) {
             Some(source) => {
+                // Within a checkout, `#` adds the commit that the rest already leads to.
+                let source = source.split_once('#').map_or(source, |(request, _)| request);
                 let (address, reference) = source.split_once('?').unwrap_or((source, ""));
                 set("git", address);
                 reference.split_once('=').and_then(|(key, value)| set(key, &value.replace("%2F", "/")))

@@ -59,7 +59,7 @@ pub struct Bundle {
     pub features_off: Vec<String>,
     /// The version of the compiler that checked it.
     pub compiler: String,
-    /// Every file that was read to make it.
+    /// The files that it must not replace: those that were read, and all in its crates' `src` but earlier bundles.
     pub sources: Vec<PathBuf>,
 }
 
@@ -95,6 +95,7 @@ fn make(plan: Plan) -> Result<Bundle, Error> {
         Err(error @ Error::Compile { .. }) => job.fit(whole(), || Ok(whole())).map_err(|_| error)?,
         outcome => outcome?,
     };
+    let neighbours = plan.crates.iter().flat_map(|owner| sources::files_below(&owner.folder.join("src")));
     Ok(Bundle {
         characters: printed.characters(),
         modules: printed.modules(&sources),
@@ -103,7 +104,7 @@ fn make(plan: Plan) -> Result<Bundle, Error> {
         is_shortened,
         features_off: plan.features_off,
         compiler: compiler.version,
-        sources: sources.paths().chain(plan.manifests).collect(),
+        sources: sources.paths().chain(neighbours).chain(plan.manifests).collect(),
     })
 }
 

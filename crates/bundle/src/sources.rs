@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 
 const MOST_BYTES: u64 = 4_000_000;
 const MOST_NESTING: usize = 256;
+/// How a bundle starts. A person would end the line there.
+const OPENING: &str = "#![allow(warnings)]";
 
 #[derive(Clone)]
 pub struct File {
@@ -80,6 +82,19 @@ impl Sources {
         let place = self.file_of(error.span()).map(|_| self.place(error.span()));
         Error::Source { place: place.unwrap_or_else(|| path.display().to_string()), cause: error.to_string() }
     }
+}
+
+/// Every file below a folder that is not an earlier bundle. Links to folders are not followed.
+pub fn files_below(folder: &Path) -> Vec<PathBuf> {
+    let is_bundle = |path: &Path| {
+        let mut start = [0; OPENING.len() + 1];
+        let is_read = path.is_file() && fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+        is_read && start.starts_with(OPENING.as_bytes()) && start[OPENING.len()].is_ascii_graphic()
+    };
+    let files = fs::read_dir(folder).into_iter().flatten().flatten().flat_map(|entry| {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) { files_below(&entry.path()) } else { vec![entry.path()] }
+    });
+    files.filter(|path| !is_bundle(path)).collect()
 }
 
 fn place(path: &Path, span: Span) -> String {

@@ -53,12 +53,15 @@ fn modules_macros_features_and_included_files_keep_their_meaning_with_cr_lf_and_
     for path in files(folder.path()).iter().filter(|path| path.extension().is_some_and(|end| end == "rs")) {
         fs::write(path, format!("\u{feff}{}", fs::read_to_string(path).unwrap().replace('\n', "\r\n"))).unwrap();
     }
+    fs::write(folder.path().join("src/unread.rs"), "#![allow(warnings)]\nfn main() {}").unwrap();
+    fs::write(folder.path().join("src/earlier.rs"), "#![allow(warnings)]fn main(){}").unwrap();
     let bundle = bundled(folder.path(), None);
     assert_eq!(output_of(&bundle), expected(&folder));
     for gone in ["must_go", "never_", "unused_module", "no_such", "NoSuch", "Helps"] {
         assert!(!bundle.text.contains(gone), "{gone}");
     }
-    assert!(bundle.sources.iter().any(|path| path.ends_with("data/line.txt")));
+    let protects = |name| bundle.sources.iter().any(|path| path.ends_with(name));
+    assert_eq!(["data/line.txt", "src/unread.rs", "src/earlier.rs"].map(protects), [true, true, false]);
 }
 
 #[test]
