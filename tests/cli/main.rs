@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod bundle;
 mod fixtures;
 mod flow;
 mod game2048;

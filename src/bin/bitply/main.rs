@@ -1,6 +1,7 @@
 //! The `bitply` command line.
 
 mod bench;
+mod bundle;
 mod comparison;
 mod flow;
 mod game2048;
@@ -62,6 +63,8 @@ enum Command {
     Guard(guard::Args),
     /// Print a script that completes bitply's commands and flags in a shell
     Completions { shell: clap_complete::Shell },
+    /// Turn a bot and the libraries that it uses into one source file for a contest
+    Bundle(bundle::Args),
 }
 
 /// How a command ended, as its exit code.
@@ -95,6 +98,7 @@ fn main() -> ExitCode {
         Command::Bench(args) => bench::run(&args, &options),
         Command::Guard(args) => guard::run(&args, &options),
         Command::Completions { shell } => completions(shell),
+        Command::Bundle(args) => bundle::run(&args, &options),
     };
     let status = outcome.unwrap_or_else(|error| {
         output::complain(format!("error: {error:#}"));
