@@ -25,6 +25,7 @@ pub enum Verb {
         position: PositionArgs,
     },
     /// Show a player's move, and what it thinks of each. Exits 1 if the game is over
+    #[command(aliases = ["analyze", "analyse"])]
     Best {
         #[command(flatten)]
         position: PositionArgs,

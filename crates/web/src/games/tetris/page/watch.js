@@ -53,7 +53,15 @@ function show() {
 async function look(skip = false) {
   if (!game.isOver) {
     const { seed, field, dealt, lines } = game;
-    const input = { patterns: pictures(), kinds: $("kinds").value, seed, field, dealt, steps: BATCH, skip };
+    const input = {
+      patterns: pictures(),
+      kinds: $("kinds").value,
+      seed,
+      field,
+      dealt,
+      steps: playing.isRunning ? BATCH : 1,
+      skip,
+    };
     const { steps, skipped, skipped_lines } = await fetching.ask("Playing", "play", input);
     game = { ...game, field: steps[0].field, dealt: dealt + skipped, lines: lines + skipped_lines };
     coming = steps;
