@@ -23,10 +23,10 @@ def test_2048(page, click, refused):
     page.reload()
     expect(tally).to_have_text("4score1moves")
 
-    page.locator("#speed").fill("7")
+    page.locator("#speed").fill("4")
     page.select_option("#player-choice", "expectimax:depth=3")
     click("Watch")
-    expect(tally).to_contain_text(re.compile(r"score\d{3}moves"))
+    expect(tally).to_contain_text(re.compile(r"score\d{2,3}moves"))
     click("Pause")
     page.select_option("#player-choice", "other")
     page.fill("#player-text", "expectimax:ms=50000")

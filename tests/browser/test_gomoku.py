@@ -10,7 +10,7 @@ def test_gomoku(page, click, drag):
     expect(page.locator("#count")).to_have_text("2 of 2")
     click("Undo")
     expect(page.locator("#count")).to_have_text("0 of 0")
-    page.fill("#moves", "h8 i9 j8 i8 i7 k9")
+    page.fill("#moves", "h8 i9 c3 m13 c13 m3")
     click("Set")
     page.check("#heat")
     page.reload()

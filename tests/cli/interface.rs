@@ -94,7 +94,9 @@ fn keys() {
 #[test]
 #[ignore = "the benchmarks take a minute or two"]
 fn keys_of_the_slow_benchmarks() {
-    let rungs = ["flow", "tetris", "gomoku", "knights"].map(|game| crate::objects(&format!("bench {game}"), 0));
+    let benches = ["flow", "tetris", "gomoku", "knights"];
+    let benches = benches.map(|game| std::thread::spawn(move || crate::objects(&format!("bench {game}"), 0)));
+    let rungs = benches.map(|bench| bench.join().unwrap());
     insta::assert_snapshot!(json_keys(rungs.concat()));
 }
 
