@@ -38,6 +38,7 @@ const RUNS: &[&str] = &[
     "gomoku openings --count 1",
     "knights perft 1",
     "knights best --player mcts:sims=5",
+    "knights best end.txt",
     "match gomoku random random --games 2 --size 7 --sprt 0,5",
     "match knights random random random --games 3",
 ];
@@ -77,6 +78,7 @@ fn keys() {
     let folder = fixtures::copy();
     for (name, text) in [
         ("window.txt", &*".......\n".repeat(7).replacen('.', "x", 1)),
+        ("end.txt", "v1 rgb#####/########/########/########/########/########/########/######## - 0,1,2"),
         ("field.txt", "#.#.#.#.#.\n"),
         ("beaten.txt", "bitply tetris 1\n\noooo\n\noooo\n"),
         ("other-trace.txt", "bitply tetris-trace 1\nheight 20\nI 1 9 - 0\n"),

@@ -84,6 +84,16 @@ impl Search<'_> {
         matches!(self.tree.nodes[node].kind, Kind::Trait)
     }
 
+    /// A module of bitply's that nothing names has no effect. One of a user's may hold an allocator, or a `Drop` by a macro.
+    fn is_in_bitply(&self, index: usize) -> bool {
+        let Node { name, parent, .. } = &self.tree.nodes[index];
+        if *parent == ROOT {
+            name.as_ref().is_some_and(|name| name.trim_start_matches('_').starts_with("bitply_"))
+        } else {
+            self.is_in_bitply(*parent)
+        }
+    }
+
     /// Whether a node is live though nothing has its path.
     fn is_implied(&self, index: usize, needs: &[Needs]) -> bool {
         let Node { kind, name, parent, .. } = &self.tree.nodes[index];
@@ -100,7 +110,7 @@ impl Search<'_> {
                     && has(|kind| matches!(kind, Kind::Opaque))
                     && !has(|kind| matches!(kind, Kind::Type | Kind::Trait | Kind::Definition))
             }
-            Kind::Opaque => self.live[*parent],
+            Kind::Opaque => self.live[*parent] || !self.is_in_bitply(index),
             _ => self.live[*parent] && self.tree.nodes[index].is_glob(),
         }
     }

@@ -90,7 +90,7 @@ impl PositionArgs {
         let path = Path::new(text);
         let has_ranks = text.matches('/').count() >= 7 || text.trim().contains(char::is_whitespace);
         if has_ranks && !path.is_file() {
-            text.parse().context("the position")
+            text.parse().context("the argument names no file, and is no position")
         } else {
             input::read_text(path)?.parse().with_context(|| input::name(path))
         }

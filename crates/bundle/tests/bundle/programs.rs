@@ -130,3 +130,22 @@ fn a_git_dependency_is_fetched() {
         !folder.path().join("Cargo.lock").exists() && !bundle.sources.iter().any(|path| path.starts_with(repository()))
     );
 }
+
+#[test]
+fn a_module_that_acts_without_being_named_is_kept() {
+    let files = "//- src/main.rs
+        mod heap;
+        mod guard;
+        pub struct Out;
+        fn main() { let _out = Out; }
+        //- src/heap.rs
+        type Heap = std::alloc::System;
+        #[global_allocator]
+        static HEAP: Heap = std::alloc::System;
+        //- src/guard.rs
+        fn flush() { println!(\"flushed\"); }
+        macro_rules! flushes { ($t:ty) => { impl Drop for $t { fn drop(&mut self) { flush() } } } }
+        flushes!(crate::Out);";
+    let bundle = bundled(small_crate("", files).path(), None);
+    assert!(output_of(&bundle) == "flushed\n" && bundle.text.contains("global_allocator"));
+}

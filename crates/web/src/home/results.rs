@@ -34,7 +34,7 @@ fn duel(score: &Score) -> Value {
     json!({
         "wins": wins, "draws": draws, "losses": losses, "score": pairs.score(), "elo": pairs.elo(),
         "elo_interval": pairs.interval(), "pentanomial": pairs.0,
-        "faults": score.games().filter(|played| played.fault.is_some()).count(),
+        "fault_count": score.games().filter(|played| played.fault.is_some()).count(),
     })
 }
 

@@ -53,8 +53,8 @@ function run(standings) {
 }
 
 /** @type {(players: string[], score: any) => HTMLElement[]} */
-function duel([a, b], { wins, draws, losses, faults, score, elo, elo_interval, pentanomial }) {
-  const tally = { wins: number(wins), draws: number(draws), losses: number(losses), faults: number(faults) };
+function duel([a, b], { wins, draws, losses, fault_count, score, elo, elo_interval, pentanomial }) {
+  const tally = { wins: number(wins), draws: number(draws), losses: number(losses), faults: number(fault_count) };
   const heading = [html("h3", {}, `${a} against ${b}`), html("div", { class: "figures" }, figures(tally))];
   if (elo === null) return [...heading, html("p", {}, "Elo needs both games of an opening.")];
   const pairs = pentanomial.reduce((/** @type {number} */ sum, /** @type {number} */ count) => sum + count);
