@@ -18,10 +18,12 @@
 
 pub use bitply_2048 as game2048;
 pub use bitply_arena as arena;
+#[cfg(feature = "bundle")]
 pub use bitply_bundle as bundle;
 pub use bitply_core as core;
 pub use bitply_flow as flow;
 pub use bitply_gomoku as gomoku;
+#[cfg(feature = "guard")]
 pub use bitply_guard as guard;
 pub use bitply_knights as knights;
 pub use bitply_nn as nn;

@@ -106,9 +106,7 @@ fn ctrl_c_reports_the_finished_games() {
     let folder = tempfile::tempdir().unwrap();
     let child = start(folder.path(), "2048 run --player expectimax:depth=2 --games 1000000 --out run.jsonl --json");
     wait_for_lines(&folder.path().join("run.jsonl"), 3);
-    assert!(
-        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
-    );
+    crate::press_ctrl_c(&child);
     let (code, stdout, stderr) = finish(child);
     let saved = fs::read_to_string(folder.path().join("run.jsonl")).unwrap().lines().count() - 1;
     assert!(code == 130 && stderr.contains("interrupted"));

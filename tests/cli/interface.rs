@@ -41,6 +41,8 @@ const RUNS: &[&str] = &[
     "knights best end.txt",
     "match gomoku random random --games 2 --size 7 --sprt 0,5",
     "match knights random random random --games 3",
+    "match gomoku random engine:path=cargo --games 2 --size 7",
+    "match knights random random engine:path=cargo --games 3",
 ];
 
 /// These print no JSON, or take long or need a tool, and have their keys checked in their own tests.
@@ -91,6 +93,41 @@ fn keys() {
         format!("{run}\n{}", json_keys(stdout.lines().map(|line| serde_json::from_str(line).unwrap())))
     });
     insta::assert_snapshot!(Vec::from_iter(lines).join("\n"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn ctrl_c_gives_the_best_move_so_far_under_the_same_keys_in_every_game() {
+    for question in ["2048 best 2,2,0,0/0,0,0,0/0,0,0,0/0,0,0,0", "gomoku best h8", "knights best"] {
+        let child = start(".".as_ref(), &format!("{question} --player mcts:ms=3600000,memory=0.01GB --json"));
+        let is_listening = || {
+            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+            let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+            u64::from_str_radix(caught.trim(), 16).unwrap() & 2 != 0
+        };
+        for _ in (0..60_000).take_while(|_| !is_listening()) {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        crate::press_ctrl_c(&child);
+        let (code, stdout, stderr) = finish(child);
+        assert!(code == 130 && stderr.contains("so far"), "{question}: {stderr}");
+        let answer: serde_json::Value = serde_json::from_str(&stdout).unwrap();
+        let has_all = ["value", "player", "nodes", "depth", "seconds"].iter().all(|key| answer.get(key).is_some());
+        assert!(answer["move"].is_string() && has_all, "{answer}");
+    }
+}
+
+#[test]
+fn the_verbs_of_one_game_are_understood_in_the_others() {
+    for (games, names) in [
+        (["2048", "gomoku", "knights"], &["best", "analyze", "analyse"][..]),
+        (["2048", "gomoku", "tetris"], &["learn", "train"]),
+    ] {
+        for game in games {
+            let helps = Vec::from_iter(names.iter().map(|name| bitply(&format!("{game} {name} -h"))));
+            assert!(helps.iter().all(|help| help.0 == 0 && help.1 == helps[0].1), "{game}: {helps:?}");
+        }
+    }
 }
 
 #[test]

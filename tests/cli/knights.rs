@@ -126,7 +126,7 @@ fn a_match_rotates_the_seats_and_resumes() {
     assert!(again("--games 30").1.lines().nth(1).unwrap().contains(&format!(" {} ", wins[0])));
     assert!(again("--first-ms 500").2.contains("its clocks are"));
     fs::write(path("cut.jsonl"), fs::read_to_string(path("cut.jsonl")).unwrap().replacen("[null,", "[", 1)).unwrap();
-    assert!(again("--games 30").2.contains("cut.jsonl:2:1: seats, scores and faults"));
+    assert!(again("--games 30").2.contains("cut.jsonl: line 2, column 1: seats, scores and faults"));
 }
 
 #[test]
@@ -190,6 +190,7 @@ mod faults {
                     "{game}"
                 );
                 assert_eq!(game["faults"], json!([null, fault, null]));
+                assert!(fault != "time" || game["longest_ms"][1].as_u64() >= Some(30), "{game}");
                 replay(&folder.path().join(format!("m.records/game-{number:06}.txt")));
             }
         }

@@ -36,6 +36,11 @@ fn finish(child: Child) -> (i32, String, String) {
     (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
 }
 
+#[cfg(unix)]
+fn press_ctrl_c(child: &Child) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+}
+
 /// The exit code, stdout and stderr of a command in an empty folder.
 fn bitply(arguments: &str) -> (i32, String, String) {
     let folder = tempfile::tempdir().unwrap();

@@ -21,7 +21,7 @@ pub enum Error {
     Read { path: PathBuf, cause: io::Error },
     #[error("{} is in use by another run", path.display())]
     Locked { path: PathBuf },
-    #[error("{}:{line}:{column}: {cause}", path.display())]
+    #[error("{}: line {line}, column {column}: {cause}", path.display())]
     Damaged { path: PathBuf, line: usize, column: usize, cause: String },
     #[error(transparent)]
     Text(bitply_core::text::ParseError),

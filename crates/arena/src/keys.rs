@@ -1,6 +1,6 @@
 //! Reading a player's keys, with those of the shared searches the same in every game.
 
-use crate::PlayerSpec;
+use crate::{PlayerSpec, parse_size};
 use bitply_search::{
     AlphaBetaConfig, Backup, Budget, ExpectimaxConfig, Leaf, MctsConfig, MonteCarloConfig, PuctConfig,
 };
@@ -8,8 +8,6 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
-
-const MEGABYTE: f64 = 1e6;
 
 /// What is wrong with a player string.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -103,16 +101,20 @@ impl<'a> Keys<'a> {
 
     /// The key `ms` and the search's own count, of which the first to run out ends a search.
     pub fn budget(&mut self, count_key: &'static str, most: u64, default: Budget) -> Budget {
-        match (self.time("ms"), self.count(count_key, 1..=most)) {
-            (Some(time), Some(count)) => Budget::count(count).and_time(time),
-            (Some(time), None) => Budget::time(time),
-            (None, Some(count)) => Budget::count(count),
-            (None, None) => default,
+        self.own_budget(count_key, most).unwrap_or(default)
+    }
+
+    /// The same, or `None` with neither key, for a player that then follows a clock.
+    pub fn own_budget(&mut self, count_key: &'static str, most: u64) -> Option<Budget> {
+        match (self.time("ms"), self.count(count_key, 1..=most).map(Budget::count)) {
+            (Some(time), Some(count)) => Some(count.and_time(time)),
+            (time, count) => count.or(time.map(Budget::time)),
         }
     }
 
     fn memory(&mut self, default: usize) -> usize {
-        self.number("memory", 0.0..=1_000_000.0).map_or(default, |megabytes| (megabytes * MEGABYTE) as usize)
+        let expected = "megabytes from 0 to 1000000, or a size such as 2GB".to_owned();
+        self.read("memory", expected, |text| parse_size(text).filter(|&bytes| bytes as f64 <= 1e12)).unwrap_or(default)
     }
 
     fn horizon(&mut self, default: Option<u32>) -> Option<u32> {

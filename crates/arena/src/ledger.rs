@@ -65,8 +65,7 @@ impl<O: Serialize + PartialEq> Ledger<O> {
         &self.results
     }
 
-    /// The same, and lets go of the file.
-    pub fn into_results(self) -> Results<O> {
+    pub(crate) fn into_results(self) -> Results<O> {
         self.results
     }
 }

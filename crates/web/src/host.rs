@@ -1,7 +1,7 @@
 //! What the person who starts the server decides, and which players a request may therefore have.
 
 use crate::limits::{Lane, MEGABYTE, SEARCH_BYTES};
-use bitply_arena::{Keys, PlayerError, PlayerSpec};
+use bitply_arena::{Keys, PlayerError, PlayerSpec, parse_size};
 use bitply_core::simd::Isa;
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -61,7 +61,11 @@ impl Host {
             ("threads", self.settings.threads as f64),
             ("playouts", playouts),
         ] {
-            if keys.text(key).and_then(|value| value.parse::<f64>().ok()).is_some_and(|value| value > most) {
+            let amount = |text: String| match key {
+                "memory" => parse_size(&text).map(|bytes| bytes as f64 / MEGABYTE as f64),
+                _ => text.parse().ok(),
+            };
+            if keys.text(key).and_then(amount).is_some_and(|value| value > most) {
                 return Err(spec.error(format!("the server's limit for {key} is {most}")));
             }
         }

@@ -100,6 +100,9 @@ impl FromStr for Position {
 }
 
 fn read_scores(field: Span) -> Result<[Option<i8>; 3], ParseError> {
+    if field.text().ends_with(',') {
+        return Err(field.error("write three scores with no spaces, as in -,0,-"));
+    }
     let read =
         |score: Span| match score.text().parse() {
             Ok(number @ -1..=2) => Ok(Some(number)),

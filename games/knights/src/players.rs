@@ -38,8 +38,7 @@ enum Kind {
     /// With the limits in its string.
     Mcts {
         engine: Box<Engine>,
-        time: Option<Duration>,
-        simulations: Option<u64>,
+        budget: Option<Budget>,
     },
 }
 
@@ -51,7 +50,7 @@ impl Player {
             "random" => keys.finish().map(|()| Self(Kind::Random)),
             "mobility" => keys.finish().map(|()| Self(Kind::Mobility)),
             "mcts" => {
-                let (time, simulations) = (keys.time("ms"), keys.count("sims", 1..=1_000_000_000));
+                let budget = keys.own_budget("sims", 1_000_000_000);
                 let reads_habits = keys.switch("habits").unwrap_or(true);
                 let config = keys.mcts(Leaf::Random, |leaf| {
                     let mut config = Engine::config();
@@ -61,7 +60,7 @@ impl Player {
                 keys.finish()?;
                 let mut engine = Box::new(Engine::new(config, isa).map_err(|cause| spec.error(cause))?);
                 engine.read_habits(reads_habits);
-                Ok(Self(Kind::Mcts { engine, time, simulations }))
+                Ok(Self(Kind::Mcts { engine, budget }))
             }
             _ => Err(spec.unknown_name(&NAMES)),
         }
@@ -107,13 +106,7 @@ impl Player {
         match &mut self.0 {
             Kind::Random => best_by(position, rng, |_| None),
             Kind::Mobility => best_by(position, rng, |to| Some(position.onward_jumps(to))),
-            Kind::Mcts { engine, time, simulations } => {
-                let budget = match (*time, simulations.map(Budget::count)) {
-                    (Some(time), count) => count.map_or(Budget::time(time), |count| count.and_time(time)),
-                    (None, count) => count.unwrap_or(default),
-                };
-                engine.search(position, budget, rng, should_stop)
-            }
+            Kind::Mcts { engine, budget } => engine.search(position, budget.unwrap_or(default), rng, should_stop),
         }
     }
 }

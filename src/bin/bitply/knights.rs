@@ -3,8 +3,10 @@
 use crate::matches::Files;
 use crate::options::{self, Options};
 use crate::output::{self, grouped, print, row, table};
+use crate::progress::Progress;
 use crate::{Status, input};
 use anyhow::Context;
+use bitply::arena::PlayerSpec;
 use bitply::arena::matches::{Match, MatchGame};
 use bitply::core::Rng;
 use bitply::knights::codingame::{self, FIRST_TURN, LATER_TURN};
@@ -25,7 +27,7 @@ pub enum Verb {
         position: PositionArgs,
     },
     /// Show a player's move, and what it thinks of each. Exits 1 if the game is over
-    #[command(aliases = ["analyze", "analyse"])]
+    #[command(visible_alias = "analyze", alias = "analyse")]
     Best {
         #[command(flatten)]
         position: PositionArgs,
@@ -97,26 +99,21 @@ impl PositionArgs {
     }
 }
 
-impl PlayerArgs {
-    fn make(&self, options: &Options) -> anyhow::Result<Player> {
-        Ok(Player::new(&self.player.parse()?, options.simd)?)
-    }
-}
-
 impl Verb {
     pub fn run(self, options: &Options) -> anyhow::Result<Status> {
         let mut rng = Rng::new(options.seed);
         match self {
             Self::Perft { depth, position } => count(&position.read(options)?, depth, options),
             Self::Best { position, player } => {
-                let (position, mut player, started) = (position.read(options)?, player.make(options)?, Instant::now());
-                match player.advise(&position, &mut rng) {
-                    Some(advice) => tell(&position, &advice, started.elapsed(), options),
-                    None => tell_end(&position, options),
+                let (position, spec) = (position.read(options)?, player.player.parse()?);
+                let mut player = Player::new(&spec, options.simd)?;
+                match Progress::search(|watcher| player.advise_until(&position, &mut rng, watcher))? {
+                    (Some(advice), time, status) => tell(&position, &spec, &advice, time, options).map(|()| status),
+                    (None, ..) => tell_end(&position, &spec, options),
                 }
             }
             Self::Codingame(player) => {
-                let mut player = player.make(options)?;
+                let mut player = Player::new(&player.player.parse()?, options.simd)?;
                 let choose = |position: &Position, time| player.choose(position, time, &mut rng, &());
                 let code = codingame::play(choose, stdin().lock(), stdout(), stderr());
                 Ok(if code == 0 { Status::Done } else { Status::BadInput })
@@ -147,15 +144,20 @@ fn drawing(position: &Position) -> String {
     ranks.collect::<String>() + "  a b c d e f g h"
 }
 
-fn tell(position: &Position, advice: &Advice, time: Duration, options: &Options) -> anyhow::Result<Status> {
+fn tell(
+    position: &Position,
+    player: &PlayerSpec,
+    advice: &Advice,
+    time: Duration,
+    options: &Options,
+) -> anyhow::Result<()> {
     let (mover, seconds) = (position.to_move().context("nobody is to move")?, time.as_secs_f64());
     if options.json {
-        print(json!({
+        return print(json!({
             "move": advice.best.to_string(), "value": advice.moves[0].value, "nodes": advice.nodes, "depth": advice.depth,
             "seconds": seconds, "to_move": mover.to_string(), "exact": advice.is_exact,
-            "moves": advice.moves, "position": position.to_string(),
-        }))?;
-        return Ok(Status::Done);
+            "moves": advice.moves, "position": position.to_string(), "player": player.to_string(),
+        }));
     }
     let number = |value: Option<f64>| value.map_or("-".to_owned(), |value| format!("{value:.2}"));
     let rows = advice.moves.iter().map(|Candidate { to, value, scores, visits, .. }| {
@@ -167,21 +169,15 @@ fn tell(position: &Position, advice: &Advice, time: Duration, options: &Options)
         true => "the knights are cut off, and the scores are exact".to_owned(),
         false => format!("depth {}, {} nodes, {seconds:.2} s", advice.depth, grouped(advice.nodes as f64, 0)),
     };
-    print(format!(
-        "{}\n\n{}\n\nThe best move for {mover} is {}: {work}.",
-        drawing(position),
-        table(&rows),
-        advice.best
-    ))?;
-    Ok(Status::Done)
+    print(format!("{}\n\n{}\n\nThe best move for {mover} is {}: {work}.", drawing(position), table(&rows), advice.best))
 }
 
-fn tell_end(position: &Position, options: &Options) -> anyhow::Result<Status> {
+fn tell_end(position: &Position, player: &PlayerSpec, options: &Options) -> anyhow::Result<Status> {
     let winner = position.winner().context("the game has no winner")?;
     if options.json {
         print(json!({
-            "move": null, "value": null, "nodes": 0, "to_move": null, "winner": winner.to_string(),
-            "scores": position.scores(), "position": position.to_string(),
+            "move": null, "value": null, "player": player.to_string(), "nodes": 0, "depth": 0, "seconds": 0.0,
+            "to_move": null, "winner": winner.to_string(), "scores": position.scores(), "position": position.to_string(),
         }))?;
     } else {
         print(format!("{}\n\nThe game is over: {winner} is the last one left.", drawing(position)))?;

@@ -1,5 +1,6 @@
 //! The flags that mean the same in every command.
 
+use bitply::arena::parse_size;
 use bitply::core::simd::Isa;
 use std::num::NonZero;
 use std::time::Duration;
@@ -14,7 +15,7 @@ pub struct Options {
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// The instruction set: auto, avx512, avx2, neon or scalar
-    #[arg(long, global = true, value_name = "SET", default_value = "auto")]
+    #[arg(long, global = true, value_name = "SET", default_value = "auto", value_hint = clap::ValueHint::Other)]
     pub simd: Isa,
     /// Print one JSON object a line
     #[arg(long, global = true)]
@@ -46,16 +47,6 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
         .ok_or("write a number of seconds above zero".to_owned())
 }
 
-/// Parses megabytes, or a size with its unit.
 pub fn bytes(text: &str) -> Result<usize, String> {
-    let number = text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
-    let unit = match text[number.len()..].to_ascii_uppercase().as_str() {
-        "K" | "KB" | "KIB" => 1e3,
-        "" | "M" | "MB" | "MIB" => 1e6,
-        "G" | "GB" | "GIB" => 1e9,
-        _ => f64::NAN,
-    };
-    let bytes = number.trim().parse::<f64>().ok().or_else(|| Some(count(number.trim()).ok()? as f64));
-    let bytes = bytes.map(|number| number * unit).filter(|&bytes| bytes >= 1.0);
-    bytes.map(|bytes| bytes as usize).ok_or("write a size above zero, such as 500, 500MB or 8GB".to_owned())
+    parse_size(text).filter(|&bytes| bytes > 0).ok_or("write a size above zero, such as 500, 500MB or 8GB".to_owned())
 }

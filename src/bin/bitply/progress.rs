@@ -5,7 +5,7 @@ use crate::output::complain;
 use bitply::arena::Watcher;
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -33,6 +33,13 @@ impl Progress {
         progress.0.set_prefix(time.into().map_or(String::new(), |time| format!(" of {:#}", HumanDuration(time))));
         progress.0.enable_steady_tick(Duration::from_millis(250));
         Ok(progress)
+    }
+
+    /// Runs one search, which Ctrl-C cuts short. Gives its result, its time and how it ended.
+    pub fn search<T>(search: impl FnOnce(&dyn Watcher) -> T) -> anyhow::Result<(T, Duration, Status)> {
+        let (progress, started) = (Self::start("")?, Instant::now());
+        let found = search(&progress);
+        Ok((found, started.elapsed(), status_saying(!progress.should_stop(), "this is the best move so far")))
     }
 
     pub fn say(&self, message: String) {

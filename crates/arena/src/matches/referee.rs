@@ -178,9 +178,10 @@ impl<G: MatchGame> Referee<'_, G> {
                 *last_moved = Some(Instant::now());
                 mv
             }
-        }?;
+        };
         let time = started.elapsed();
         (seat.used, seat.longest) = (seat.used + time, seat.longest.max(time));
+        let mv = mv?;
         game.position = self.game.play(&game.position, mv).map_err(Fault::Illegal)?;
         game.moves.push(mv);
         game.times.push(time);

@@ -2,6 +2,7 @@
 
 use super::{Hypothesis, Pentanomial, Sprt};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use std::collections::BTreeMap;
 
 /// A finished game: a line of the result file. Sides are numbered from 0, in the order given.
@@ -21,7 +22,7 @@ pub struct Played {
     pub fault: Option<String>,
     /// Its moves, with the opening's.
     pub moves: usize,
-    /// Each side's longest move.
+    /// Each side's longest move, or wait for one that never came.
     pub longest_ms: Vec<u64>,
     /// The side in each seat. Empty with two sides, where `first` tells it all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -117,6 +118,15 @@ impl Score {
         let firsts = self.games().filter(|played| played.game.is_multiple_of(2));
         firsts.filter_map(|played| self.halves_in(played.game / 2)).for_each(|halves| pairs.0[halves] += 1);
         pairs
+    }
+
+    /// A match of two, as the keys of `match gomoku --json` from `wins` to `pentanomial`.
+    pub fn summary(&self) -> impl Serialize + use<> {
+        let ([wins, draws, losses], pairs) = (self.tally(), self.pentanomial());
+        json!({
+            "wins": wins, "draws": draws, "losses": losses, "score": pairs.score(), "elo": pairs.elo(),
+            "elo_interval": pairs.interval(), "pentanomial": pairs.0,
+        })
     }
 
     /// What the sequential test accepted.

@@ -139,14 +139,17 @@ fn a_foreign_or_damaged_file_is_refused_and_left_alone() {
         (whole.replace("\"seed\":0", "\"seed\":7"), "its seed is 7, not 0"),
         (whole.replace("sides=100", "sides=99"), "its players are [\"die\", \"die:sides=99,fair=on\"], not"),
         (whole.replace("dice", "chess"), "its game is \"chess\""),
-        (whole.replace("\"version\":1", "\"version\":2"), ":1:1: the format's version is 2"),
-        ("my notes".to_owned(), ":1:1: this is not a bitply result file"),
-        ("{\"my\":".to_owned(), ":1:1: this is not a bitply result file"),
-        (whole.replacen("\"game\":1,", "\"game\":\n", 1), ":4:19: EOF while parsing"),
+        (whole.replace("\"version\":1", "\"version\":2"), ": line 1, column 1: the format's version is 2"),
+        ("my notes".to_owned(), ": line 1, column 1: this is not a bitply result file"),
+        ("{\"my\":".to_owned(), ": line 1, column 1: this is not a bitply result file"),
+        (whole.replacen("\"game\":1,", "\"game\":\n", 1), ": line 4, column 19: EOF while parsing"),
         (whole.replacen("\"face\"", "\"lace\"", 1), "missing field `face`"),
-        (format!("{whole}oops"), ":12:1: expected value"),
-        (format!("{whole}{{\"player\":2,\"game\":0,\"face\":1}}\n"), ":12:1: there is no player 2"),
-        (format!("{whole}{{\"player\":0,\"game\":0,\"face\":9}}\n"), ":12:1: game 0 of player 0 is already there"),
+        (format!("{whole}oops"), ": line 12, column 1: expected value"),
+        (format!("{whole}{{\"player\":2,\"game\":0,\"face\":1}}\n"), ": line 12, column 1: there is no player 2"),
+        (
+            format!("{whole}{{\"player\":0,\"game\":0,\"face\":9}}\n"),
+            ": line 12, column 1: game 0 of player 0 is already there",
+        ),
     ] {
         fs::write(&path, &saved).unwrap();
         let error = play(&run(6, Some(&path))).unwrap_err().to_string();

@@ -30,12 +30,9 @@ pub fn read(call: &Call) -> Answer {
 }
 
 fn duel(score: &Score) -> Value {
-    let ([wins, draws, losses], pairs) = (score.tally(), score.pentanomial());
-    json!({
-        "wins": wins, "draws": draws, "losses": losses, "score": pairs.score(), "elo": pairs.elo(),
-        "elo_interval": pairs.interval(), "pentanomial": pairs.0,
-        "fault_count": score.games().filter(|played| played.fault.is_some()).count(),
-    })
+    let mut object = json!(score.summary());
+    object["fault_count"] = json!(score.games().filter(|played| played.fault.is_some()).count());
+    object
 }
 
 /// One player of a run.

@@ -38,7 +38,9 @@ fn a_player_names_no_file_or_program_and_keeps_to_the_limits() {
         ("ntuple: WEIGHTS = Cargo.toml", "cannot name a file"),
         ("alphabeta:weights=Cargo.toml", "cannot name a file"),
         ("mcts:ms=6.1e4", "limit for ms is 60000"),
-        ("mcts:memory=inf", "limit for memory is 256"),
+        ("mcts:memory=1e999", "limit for memory is 256"),
+        ("mcts:memory=1GB", "limit for memory is 256"),
+        ("mcts:memory=1_000", "limit for memory is 256"),
         ("mcts:threads=2", "limit for threads is 1"),
         ("mcts:playouts=1025", "limit for playouts is 1024"),
     ] {

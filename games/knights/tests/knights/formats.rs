@@ -34,6 +34,7 @@ fn errors_say_where_and_why() {
         ("-,-,-", "0,-,-", 76, "red is out"),
         ("-,-,-", "-,3,-", 80, "a score must be"),
         ("-,-,-", "-,-", 78, "three scores"),
+        ("-,-,-", "-, -, -", 78, "no spaces"),
         ("-,-,-", "-,1,-", 78, "must count from 0"),
         ("-,-,-", "-,0,0", 78, "must count from 0"),
         ("r -,-,-", "- -1,-1,-1", 78, "must count from 0"),

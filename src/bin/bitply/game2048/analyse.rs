@@ -4,6 +4,7 @@ use super::{BOARD_HELP, read_board};
 use crate::Status;
 use crate::options::Options;
 use crate::output::{grouped, print, row, table};
+use crate::progress::Progress;
 use bitply::arena::PlayerSpec;
 use bitply::core::Rng;
 use bitply::game2048::{Advice, Board, Move, Player};
@@ -41,21 +42,24 @@ pub fn slide(args: &MoveArgs, options: &Options) -> anyhow::Result<Status> {
 
 pub fn best(args: &BestArgs, options: &Options) -> anyhow::Result<Status> {
     let (board, spec) = (read_board(&args.board)?, args.player.parse::<PlayerSpec>()?);
-    let advice = Player::new(&spec, options.simd)?.advise(board, &mut Rng::new(options.seed));
+    let (mut player, mut rng) = (Player::new(&spec, options.simd)?, Rng::new(options.seed));
+    let (advice, time, status) = Progress::search(|watcher| player.advise_until(board, &mut rng, watcher))?;
     if options.json {
         let value = |mv: Move| (mv.to_string(), json!(advice.and_then(|advice| advice.values[mv as usize])));
         print(json!({
             "move": advice.map(|advice| advice.best.name()),
+            "value": advice.and_then(|advice| advice.values[advice.best as usize]),
             "values": Map::from_iter(Move::ALL.map(value)),
             "legal": Vec::from_iter(board.legal_moves().iter().map(Move::name)),
             "player": spec.to_string(),
             "nodes": advice.map_or(0, |advice| advice.nodes),
             "depth": advice.map_or(0, |advice| advice.depth),
+            "seconds": time.as_secs_f64(),
         }))?;
     } else {
         print(advice.map_or_else(|| "no move: the game is over".to_owned(), |advice| describe(board, &advice)))?;
     }
-    Ok(if advice.is_some() { Status::Done } else { Status::No })
+    Ok(if advice.is_some() { status } else { Status::No })
 }
 
 /// A row for each move.

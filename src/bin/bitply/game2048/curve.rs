@@ -23,7 +23,11 @@ impl Curve {
         let earlier = if is_resumed && path.exists() { read_text_up_to(path, MOST_BYTES)? } else { String::new() };
         let mut rows = earlier.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|row| !row.is_empty());
         let is_ours = rows.next().is_none_or(|first| first.replace('"', "") == header);
-        ensure!(is_ours, "{}:1:1: it is not a learning curve, whose first line is {header}", path.display());
+        ensure!(
+            is_ours,
+            "{}: line 1, column 1: it is not a learning curve, whose first line is {header}",
+            path.display()
+        );
         let text = [header.as_str()].into_iter().chain(rows).flat_map(|row| [row, "\n"]).collect();
         Ok(Self { path: path.to_owned(), text, last_second: 0.0 })
     }

@@ -45,10 +45,10 @@ pub enum Verb {
     /// Slide a board once, with no new tile. Exits 1 if nothing moves
     Move(analyse::MoveArgs),
     /// Show a player's move and each move's value. Exits 1 if the game is over
-    #[command(after_help = PLAYER_HELP, aliases = ["analyze", "analyse"])]
+    #[command(after_help = PLAYER_HELP, visible_alias = "analyze", alias = "analyse")]
     Best(analyse::BestArgs),
     /// Train an n-tuple network by self-play, for the player ntuple
-    #[command(alias = "learn")]
+    #[command(visible_alias = "learn")]
     Train(train::Args),
     /// Solve a small board exactly: the optimal mean score, and each move's value
     Solve(solve::Args),

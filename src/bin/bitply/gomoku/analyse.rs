@@ -5,7 +5,9 @@ use super::position::PositionArgs;
 use crate::Status;
 use crate::options::{self, Options};
 use crate::output::{grouped, print};
+use crate::progress::Progress;
 use anyhow::ensure;
+use bitply::arena::PlayerSpec;
 use bitply::core::Rng;
 use bitply::gomoku::{Line, Outcome, Player, Position, Rule, Solver, Verdict};
 use serde_json::json;
@@ -46,14 +48,15 @@ pub fn line_text(line: &Line, most_moves: usize) -> String {
     format!("{:4} {value:>11}  {}", line.moves[0], names(&line.moves[..line.moves.len().min(most_moves)]).join(" "))
 }
 
-fn over(position: &Position, outcome: Outcome, options: &Options) -> anyhow::Result<Status> {
+fn over(position: &Position, outcome: Outcome, player: &PlayerSpec, options: &Options) -> anyhow::Result<Status> {
     if options.json {
         let (winner, own) = (outcome.winner(), position.to_move());
         let value = winner.map_or(0.5, |winner| f64::from(winner == own));
         let (outcome, winner) = (outcome.to_string(), winner.map(|colour| colour.name()));
-        print(
-            json!({ "move": null, "value": value, "nodes": 0, "evaluations": 0, "to_move": own.name(), "outcome": outcome, "winner": winner }),
-        )?;
+        print(json!({
+            "move": null, "value": value, "player": player.to_string(), "nodes": 0, "depth": 0, "seconds": 0.0,
+            "evaluations": 0, "to_move": own.name(), "outcome": outcome, "winner": winner,
+        }))?;
     } else {
         print(format!("{position}\n\nThe game is over: {outcome}."))?;
     }
@@ -63,16 +66,19 @@ fn over(position: &Position, outcome: Outcome, options: &Options) -> anyhow::Res
 impl AnalyseArgs {
     pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
         let position = self.position.read(Rule::default())?;
-        let (mut player, started) = (Player::new(&self.player.parse()?, options.simd)?, Instant::now());
-        let Some(advice) = player.advise(&position, self.lines.into(), &mut Rng::new(options.seed))? else {
-            return over(&position, position.outcome().unwrap_or(Outcome::Full), options);
+        let (spec, mut rng) = (self.player.parse()?, Rng::new(options.seed));
+        let mut player = Player::new(&spec, options.simd)?;
+        let (advice, time, status) =
+            Progress::search(|watcher| player.advise_until(&position, self.lines.into(), &mut rng, watcher))?;
+        let Some(advice) = advice? else {
+            return over(&position, position.outcome().unwrap_or(Outcome::Full), &spec, options);
         };
-        let (seconds, own) = (started.elapsed().as_secs_f64(), position.to_move());
+        let (seconds, own) = (time.as_secs_f64(), position.to_move());
         if options.json {
             let mut object = json!(advice.lines[0]);
             (object["nodes"], object["depth"], object["seconds"]) =
                 (json!(advice.nodes), json!(advice.depth), json!(seconds));
-            object["evaluations"] = json!(advice.evaluations);
+            (object["evaluations"], object["player"]) = (json!(advice.evaluations), json!(spec.to_string()));
             (object["to_move"], object["lines"]) = (json!(own.name()), json!(advice.lines));
             print(object)?;
         } else {
@@ -86,7 +92,7 @@ impl AnalyseArgs {
                 advice.best, advice.depth
             ))?;
         }
-        Ok(Status::Done)
+        Ok(status)
     }
 }
 

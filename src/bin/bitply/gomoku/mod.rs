@@ -20,14 +20,14 @@ pub enum Verb {
     /// Play in the terminal, or watch two players
     Play(play::Args),
     /// Show the best moves, their values and their lines. Exits 1 if the game is over
-    #[command(aliases = ["analyse", "best"])]
+    #[command(visible_alias = "best", alias = "analyse")]
     Analyze(analyse::AnalyseArgs),
     /// Find a forced win for the side to move. Exits 1 if there is none by threats, and 3 if time runs out
     Solve(analyse::SolveArgs),
     /// List Black's forbidden points in Renju, with the reason for each
     Forbidden(position::PositionArgs),
     /// Learn alphabeta's weights from its games against itself
-    #[command(alias = "train")]
+    #[command(visible_alias = "train")]
     Learn(learn::Args),
     /// Write a player's games against itself, with its search results, for a network to learn from
     Selfplay(selfplay::Args),

@@ -116,7 +116,7 @@ impl Args {
     }
 
     fn json(&self, score: &Score, repeats: usize) -> Value {
-        let ([wins, draws, losses], pairs) = (score.tally(), score.pentanomial());
+        let (mut object, pairs) = (json!(score.summary()), score.pentanomial());
         let faults = faults(score).map(|played| {
             let side = if played.winner == Some(0) { "b" } else { "a" };
             json!({ "game": played.game, "side": side, "fault": played.fault, "reason": played.reason })
@@ -125,12 +125,10 @@ impl Args {
             let ([elo0, elo1], accepted) = (sprt.elos(), score.verdict().map(|verdict| format!("{verdict:?}")));
             json!({ "elo0": elo0, "elo1": elo1, "llr": sprt.llr(&pairs), "bound": sprt.bound(), "accepted": accepted })
         });
-        json!({
-            "a": self.a, "b": self.b, "games": wins + draws + losses, "wins": wins, "draws": draws, "losses": losses,
-            "score": pairs.score(), "elo": pairs.elo(), "elo_interval": pairs.interval(), "pentanomial": pairs.0,
-            "sprt": sprt, "longest_ms": [longest_ms(score, 0), longest_ms(score, 1)], "faults": Vec::from_iter(faults),
-            "repeats": repeats,
-        })
+        (object["a"], object["b"], object["games"]) = (json!(self.a), json!(self.b), json!(score.games().count()));
+        (object["sprt"], object["repeats"], object["faults"]) = (json!(sprt), json!(repeats), faults.collect());
+        object["longest_ms"] = json!([longest_ms(score, 0), longest_ms(score, 1)]);
+        object
     }
 
     fn text(&self, score: &Score, conditions: &str, repeats: usize) -> String {

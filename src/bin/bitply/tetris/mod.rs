@@ -58,7 +58,7 @@ pub enum Verb {
         arguments: Vec<PathBuf>,
     },
     /// Learn a program
-    #[command(alias = "train")]
+    #[command(visible_alias = "train")]
     Learn(learn::Args),
     /// Print one of the programs that come with bitply
     Show {
