@@ -136,6 +136,25 @@ fn incremental_equals_full_after_any_moves_and_undos() {
 }
 
 #[test]
+fn what_is_kept_after_a_clear_does_not_depend_on_the_past() {
+    let rng = &mut Rng::new(5);
+    let network = Draft::random(3, 20, 2, rng).network();
+    let inputs = [(); 12].map(|()| random_input(25, rng));
+    let visits = [(); 60].map(|()| rng.below(12) as usize);
+    let mut evaluator = Incremental::new(network, 5, 5, 40_000, Isa::best()).unwrap();
+    let [first, rest @ ..] = [(); 5].map(|()| {
+        evaluator.clear();
+        let before = evaluator.evaluations();
+        visits.map(|at| {
+            evaluator.evaluate(&inputs[at], 0, at as u64, []);
+            evaluator.evaluations() - before
+        })
+    });
+    assert!((13..55).contains(&first[59]), "some positions must be kept, and some evicted: {first:?}");
+    assert_eq!(rest, [first; 4]);
+}
+
+#[test]
 fn a_kept_position_is_not_counted_and_nothing_is_allocated() {
     let rng = &mut Rng::new(4);
     let network = Draft::random(4, 16, 1, rng).network();

@@ -131,6 +131,7 @@ impl Store {
         (self.pool.free, self.pool.free_pages) = (NONE, self.pool.pages - 1);
         self.entries.clear();
         self.vacant.clear();
+        self.hand = 0;
     }
 
     pub fn find(&mut self, key: u64) -> Option<usize> {
