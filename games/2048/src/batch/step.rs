@@ -43,16 +43,20 @@ fn spawned<S: Simd>(simd: S, boards: u8x64<S>, words: [u64; 4]) -> u8x64<S> {
     (is_empty & empty_so_far.simd_eq(spread_byte(draws, 12) + one)).select(tile, boards)
 }
 
-/// A move needs two neighbours that are equal, or a tile with a gap on the side that it slides to.
+/// Of the `cells` given, those where the second tile can slide to the first, and those where the first can to the second.
+/// That needs a gap or an equal tile. Shifting the bit masks would save compares, but without AVX-512 the compiler
+/// turns them back into vectors, a bit at a time.
+#[inline(always)]
+fn slides_between<S: Simd>(simd: S, firsts: u8x64<S>, seconds: u8x64<S>, cells: u64) -> [u64; 2] {
+    let (zero, equal) = (u8x64::splat(simd, 0), firsts.simd_eq(seconds));
+    let (no_first, no_second) = (firsts.simd_eq(zero), seconds.simd_eq(zero));
+    [((equal | no_first) & !no_second).to_bitmask() & cells, ((equal | no_second) & !no_first).to_bitmask() & cells]
+}
+
 #[inline(always)]
 fn legal_moves<S: Simd>(simd: S, boards: u8x64<S>) -> [u32; 4] {
-    let tiles = boards.simd_ne(u8x64::splat(simd, 0)).to_bitmask();
-    let along = |equal: u64, distance: u32, firsts: u64| {
-        let (equal, seconds) = (equal & tiles, tiles >> distance);
-        [(equal | seconds & !tiles) & firsts, (equal | tiles & !seconds) & firsts]
-    };
-    let [left, right] = along(boards.simd_eq(boards.slide_within_blocks::<1>(boards)).to_bitmask(), 1, 0x7777 * FIELDS);
-    let [up, down] = along(boards.simd_eq(boards.slide_within_blocks::<4>(boards)).to_bitmask(), 4, 0x0fff * FIELDS);
+    let [left, right] = slides_between(simd, boards, boards.slide_within_blocks::<1>(boards), 0x7777 * FIELDS);
+    let [up, down] = slides_between(simd, boards, boards.slide_within_blocks::<4>(boards), 0x0fff * FIELDS);
     // Each board has 16 bits, the highest of them clear, so adding 0x7fff carries into it if any is set.
     let any = |cells: u64| (cells + 0x7fff * FIELDS) >> 15 & FIELDS;
     let moves = any(left) | any(right) << 1 | any(up) << 2 | any(down) << 3;
