@@ -28,7 +28,7 @@ pub(crate) fn scatter(count: usize, size: Size, rule: Rule, rng: &mut Rng) -> (V
 
 impl Engine {
     /// Three to seven random stones that leave the game about even. With one thread, a seed gives one opening.
-    pub(crate) fn balanced_opening(&mut self, size: Size, rule: Rule, rng: &mut Rng) -> Vec<Point> {
+    pub fn balanced_opening(&mut self, size: Size, rule: Rule, rng: &mut Rng) -> Vec<Point> {
         self.clear();
         let mut slack = 0;
         loop {
