@@ -1,5 +1,7 @@
 //! Sizes of memory, as flags and players' keys take them.
 
+const SEPARATORS: [char; 2] = [',', '_'];
+
 /// The bytes in so many megabytes, or in a size with its unit. The units are decimal.
 ///
 /// ```
@@ -17,7 +19,16 @@ pub fn parse_size(text: &str) -> Option<usize> {
         "G" | "GB" | "GIB" => 1e9,
         _ => return None,
     };
-    let is_in_thousands = number.trim().split([',', '_']).skip(1).all(|group| group.len() == 3);
-    let number: f64 = number.trim().replace([',', '_'], "").parse().ok()?;
-    (is_in_thousands && number >= 0.0).then_some((number * unit) as usize)
+    let number = number.trim();
+    let value: f64 = number.replace(SEPARATORS, "").parse().ok()?;
+    (is_in_thousands(number) && value >= 0.0).then_some((value * unit) as usize)
+}
+
+/// Whether any separators part thousands. Dropping a decimal comma, as in `0,500`, would give another size.
+fn is_in_thousands(number: &str) -> bool {
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    let is_grouped = |(first, rest): (&str, &str)| {
+        matches!(first.parse(), Ok(1..=999_u16)) && rest.split(SEPARATORS).all(|group| group.len() == 3)
+    };
+    whole.split_once(SEPARATORS).is_none_or(is_grouped) && !fraction.contains(SEPARATORS)
 }

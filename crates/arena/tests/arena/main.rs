@@ -2,4 +2,5 @@
 
 mod elo;
 mod runs;
+mod size;
 mod stats;
