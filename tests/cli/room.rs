@@ -41,6 +41,7 @@ fn without_the_toolkit_judge_says_how_to_get_it() {
 }
 
 #[test]
+#[ignore = "the judge takes over a minute"]
 fn in_the_real_judge_the_rungs_agree_and_the_bots_play() {
     if !has_tools(&["unswbc"]) {
         return;
