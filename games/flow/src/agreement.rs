@@ -99,7 +99,7 @@ pub(crate) fn routing_solves_what_has_a_solution_and_claims_nothing_else() {
 /// The total that one search arrives at alone, if any. What it finds on the way must be valid and new.
 fn total_alone(puzzle: &Puzzle, rules: Rules, kind: Kind) -> Option<u64> {
     let (board, memory, mut found) = (Board::new(puzzle, rules), Memory::new(1 << 30), HashSet::new());
-    let mut portfolio = Portfolio::new(&board, &memory, vec![Entry { kind, share: 1, start: 0 }]);
+    let mut portfolio = Portfolio::new(&board, &memory, vec![Entry { kind, share: 1, start: 0 }], 1);
     loop {
         match portfolio.step().ok()? {
             Some(Event::Total(count)) => return count.to_u64(),
@@ -202,6 +202,13 @@ pub(crate) fn each_graph_search_alone_has_the_count_on_every_kind_of_board() {
             assert_eq!(total(|board, memory| cdcl::search(board, Scope::All, memory)), swept, "{context:?}");
             let strict = total(|board, memory| cdcl::search(board, Scope::Strict, memory));
             assert_eq!(strict, swept.filter(|_| rules == NO_TOUCH), "{context:?}");
+            if puzzle.is_plain() {
+                let corners: [Start; 2] = [
+                    |board, memory| cdcl::along_diagonals(board, 0, memory),
+                    |board, memory| cdcl::along_diagonals(board, 3, memory),
+                ];
+                assert_eq!(total(corners[board % 2]), strict, "{context:?}");
+            }
             let partial: [Start; 2] =
                 [|board, memory| cdcl::search(board, Scope::Taut, memory), |board, _| Box::new(Parity(board))];
             for (proofs, start) in proofs.iter_mut().zip(partial) {
@@ -219,7 +226,10 @@ pub(crate) fn clause_learning_agrees_with_the_sweeps_on_larger_boards() {
     };
     for seed in 0..20 {
         let (puzzle, _) = Generator::new(16, 14, NO_TOUCH).unwrap().generate(&mut Rng::new(seed)).unwrap();
-        assert_eq!(learned(&puzzle, NO_TOUCH), total_alone(&puzzle, NO_TOUCH, Kind::Diagonal(Family::Filling, 0)));
+        let swept = total_alone(&puzzle, NO_TOUCH, Kind::Diagonal(Family::Filling, 0));
+        assert_eq!(learned(&puzzle, NO_TOUCH), swept);
+        let along_diagonals = on_graph(|board, memory| cdcl::along_diagonals(board, 1, memory));
+        assert_eq!(total_alone(&puzzle, NO_TOUCH, along_diagonals), swept);
     }
     let corners: Puzzle = "a....\n.....\n.....\n.....\n....a".parse().unwrap();
     assert_eq!(learned(&corners, Rules::DEFAULT.with_allow_empty(true)), Some(8_512));
@@ -232,7 +242,7 @@ pub(crate) fn the_rising_allowance_finds_a_solution_if_there_is_one() {
         let puzzle = random_puzzle(&mut Rng::stream(5, number));
         let (board, memory) = (Board::new(&puzzle, rules), Memory::new(1 << 30));
         let kind = Kind::Diagonal(Family::Sparse, number as usize % 4);
-        let mut portfolio = Portfolio::new(&board, &memory, vec![Entry { kind, share: 1, start: 0 }]);
+        let mut portfolio = Portfolio::new(&board, &memory, vec![Entry { kind, share: 1, start: 0 }], 1);
         match std::iter::repeat_with(|| portfolio.step()).find_map(Result::transpose) {
             Some(Ok(Event::Found(links, _))) => {
                 assert_eq!(check(&puzzle, rules, board.solution(&links).paths()), Ok(()));
@@ -245,4 +255,25 @@ pub(crate) fn the_rising_allowance_finds_a_solution_if_there_is_one() {
         }
     }
     assert!(found > 500, "{found}");
+}
+
+pub(crate) fn threads_change_neither_the_solutions_nor_the_work() {
+    let (puzzle, _) =
+        Generator::new(9, 9, Rules::DEFAULT).unwrap().with_colours(3).unwrap().generate(&mut Rng::new(1)).unwrap();
+    let (hard, _) = Generator::new(44, 44, NO_TOUCH).unwrap().generate(&mut Rng::new(1)).unwrap();
+    let mut most_work = 0;
+    for (puzzle, rules, wanted) in [(&puzzle, Rules::DEFAULT, 1_000), (&hard, NO_TOUCH, 2), (&hard, Rules::DEFAULT, 1)]
+    {
+        let [alone, together] = [1, 3].map(|threads| {
+            let (solver, mut polls) = (Solver { threads, ..Solver::new(rules) }, Vec::new());
+            let outcome = solver.search(&Board::new(puzzle, rules), crate::plan::plan, wanted, &mut |spent| {
+                polls.push(spent);
+                false
+            });
+            (outcome.unwrap(), polls)
+        });
+        assert!(alone == together, "{rules:?}");
+        most_work = most_work.max(alone.1[alone.1.len() - 1]);
+    }
+    assert!(most_work > 30_000_000, "the threads never started: {most_work}");
 }

@@ -4,23 +4,28 @@ use crate::graph::Graph;
 use crate::grid::{Grid, Sides};
 use crate::topology::OPPOSITE;
 use crate::{Colour, Puzzle, Rules, Solution};
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 pub(crate) struct Board<'a> {
     pub(crate) puzzle: &'a Puzzle,
     pub(crate) rules: Rules,
     /// Only a plain board has one.
     pub(crate) grid: Option<Grid>,
-    graph: OnceCell<Graph>,
+    graph: OnceLock<Graph>,
 }
 
 impl<'a> Board<'a> {
     pub(crate) fn new(puzzle: &'a Puzzle, rules: Rules) -> Self {
-        Self { puzzle, rules, grid: puzzle.is_plain().then(|| Grid::new(puzzle, rules)), graph: OnceCell::new() }
+        Self { puzzle, rules, grid: puzzle.is_plain().then(|| Grid::new(puzzle, rules)), graph: OnceLock::new() }
     }
 
     pub(crate) fn graph(&self) -> &Graph {
         self.graph.get_or_init(|| Graph::new(self.puzzle))
+    }
+
+    /// For a search that is planned only for plain boards.
+    pub(crate) fn plain(&self) -> &Grid {
+        self.grid.as_ref().expect("the board is plain")
     }
 
     pub(crate) fn cells(&self) -> usize {

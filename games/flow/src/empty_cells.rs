@@ -58,7 +58,7 @@ impl Solver {
         let boards = [false, true].map(|allow_empty| Board::new(puzzle, self.rules.with_allow_empty(allow_empty)));
         let [mut full, mut any] = boards
             .each_ref()
-            .map(|board| Some(Portfolio::new(board, &memory, planner(board, self.method, 1, self.seed))));
+            .map(|board| Some(Portfolio::new(board, &memory, planner(board, self.method, 1, self.seed), self.threads)));
         let mut fallback = Err(NoAnswer::Time);
         loop {
             let is_due = |portfolio: &&mut Portfolio| {

@@ -69,5 +69,6 @@ pub const UNIT_TESTS: &[fn()] = &[
     agreement::each_graph_search_alone_has_the_count_on_every_kind_of_board,
     agreement::clause_learning_agrees_with_the_sweeps_on_larger_boards,
     agreement::the_rising_allowance_finds_a_solution_if_there_is_one,
+    agreement::threads_change_neither_the_solutions_nor_the_work,
     count::tests::decimals_agree_with_u128,
 ];

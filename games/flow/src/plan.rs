@@ -17,10 +17,15 @@ const MICROSECOND: Ticks = 1_000;
 
 /// Clause learning joins the sweeps on plain boards of up to this many cells.
 const MOST_CELLS_TO_LEARN_ON: usize = 10_000;
+/// The same in the order of the diagonal sweep.
+const MOST_CELLS_FOR_DIAGONALS: usize = 100_000;
 
 /// Past this many cells, a rising allowance of empty cells seldom pays.
 const MOST_CELLS_FOR_SPARSE: usize = 1_000;
 const TAUT_LEARNING: Start = |board, memory| cdcl::search(board, Scope::Taut, memory);
+
+const LEARNING_ALONG_DIAGONALS: [Start; 2] =
+    [|board, memory| cdcl::along_diagonals(board, 0, memory), |board, memory| cdcl::along_diagonals(board, 1, memory)];
 
 /// Makes the portfolio for a number of solutions, from a method and a seed.
 pub(crate) type Planner = fn(&Board, Method, u64, u64) -> Vec<Entry>;
@@ -39,7 +44,7 @@ pub(crate) fn plan(board: &Board, method: Method, wanted: u64, seed: u64) -> Vec
         _ => method == Method::Cdcl,
     };
     let is_strict = rules.no_touch && !rules.allow_empty;
-    // Under the strictest rules, the diagonal sweep is hundreds of times quicker.
+    // Under the strictest rules, the diagonal sweep and its order are many times quicker.
     enter(learns && (is_strict || wants_few) && !is_beside_sweeps, is_strict, 16, 0, |board, memory| {
         cdcl::search(board, Scope::Strict, memory)
     });
@@ -47,6 +52,15 @@ pub(crate) fn plan(board: &Board, method: Method, wanted: u64, seed: u64) -> Vec
     let start = if is_beside_sweeps || wanted == 1 { 2_000 + 10 * board.cells() as Ticks } else { 0 };
     enter(learns && !is_strict, false, 4, start, TAUT_LEARNING);
     enter(learns && !is_strict, true, 4, start, |board, memory| cdcl::search(board, Scope::All, memory));
+
+    // Most puzzles are solved before this starts. The second corner is for the few that go badly from the first.
+    let suits_diagonals =
+        is_plain && matches!(method, Method::Auto | Method::Cdcl) && board.cells() <= MOST_CELLS_FOR_DIAGONALS;
+    let share = if is_strict { 128 } else { 64 };
+    for (start, per_cell) in LEARNING_ALONG_DIAGONALS.into_iter().zip([1, 50]) {
+        let microseconds = 2_000 + per_cell * board.cells() as Ticks;
+        enter(suits_diagonals && wants_few, is_strict, share, microseconds, start);
+    }
 
     let sweeps = !is_plain && matches!(method, Method::Auto | Method::Sweep);
     enter((sweeps || learns) && !is_beside_sweeps, false, 1, 500, |board, _| Box::new(Parity(board)));

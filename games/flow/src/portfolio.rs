@@ -1,4 +1,5 @@
-//! An algorithm portfolio, time-sliced on one thread. Slices are counted in work, so a run repeats exactly.
+//! A time-sliced algorithm portfolio. Slices are counted in work and their results are taken in order, so a run repeats
+//! exactly, on any number of threads.
 
 use crate::board::Board;
 use crate::cover::{Pruning, cover};
@@ -12,6 +13,8 @@ use crate::{Count, NoAnswer};
 
 /// The bounds on a time slice for each unit of share. Slices lengthen as the run goes on.
 const TURN: (Ticks, Ticks) = (2_000, 50_000);
+/// Between those, a slice is the work so far over this.
+const SLICE_DIVISOR: Ticks = 256;
 /// The least work that the incomplete searches get, once the complete ones are out of memory.
 const GRACE: Ticks = 500_000_000;
 
@@ -44,6 +47,20 @@ struct Runner<'a> {
     search: Option<Box<dyn Search + 'a>>,
     fuel: Ticks,
     found: u64,
+    /// The result of its next turn, if another thread has taken that already.
+    ready: Option<(Step, Ticks)>,
+}
+
+impl<'a> Runner<'a> {
+    /// Returns the work done too.
+    fn take_turn(&mut self, board: &'a Board, memory: &'a Memory, slice: Ticks) -> (Step, Ticks) {
+        if self.fuel < 0 {
+            self.fuel += self.entry.share * slice;
+        }
+        let (kind, before) = (self.entry.kind, self.fuel);
+        let step = self.search.get_or_insert_with(|| kind.start(board, memory)).advance(&mut self.fuel);
+        (step, before - self.fuel)
+    }
 }
 
 pub(crate) enum Event {
@@ -60,12 +77,14 @@ pub(crate) struct Portfolio<'a> {
     pub(crate) spent: Ticks,
     /// When the last search ran out of memory.
     full_at: Option<Ticks>,
+    threads: usize,
 }
 
 impl<'a> Portfolio<'a> {
-    pub(crate) fn new(board: &'a Board, memory: &'a Memory, entries: Vec<Entry>) -> Self {
-        let runners = entries.into_iter().map(|entry| Runner { entry, search: None, fuel: -1, found: 0 }).collect();
-        Self { board, memory, runners, turn: 0, spent: 0, full_at: None }
+    pub(crate) fn new(board: &'a Board, memory: &'a Memory, entries: Vec<Entry>, threads: usize) -> Self {
+        let runners =
+            entries.into_iter().map(|entry| Runner { entry, search: None, fuel: -1, found: 0, ready: None }).collect();
+        Self { board, memory, runners, turn: 0, spent: 0, full_at: None, threads }
     }
 
     /// Gives one search its turn.
@@ -78,12 +97,9 @@ impl<'a> Portfolio<'a> {
             self.turn += 1;
             return Ok(None);
         }
-        if runner.fuel < 0 {
-            runner.fuel += runner.entry.share * (self.spent / 256).clamp(TURN.0, TURN.1);
-        }
-        let (kind, before) = (runner.entry.kind, runner.fuel);
-        let step = runner.search.get_or_insert_with(|| kind.start(board, memory)).advance(&mut runner.fuel);
-        self.spent += before - runner.fuel;
+        let (kind, slice) = (runner.entry.kind, (self.spent / SLICE_DIVISOR).clamp(TURN.0, TURN.1));
+        let (step, work) = runner.ready.take().unwrap_or_else(|| runner.take_turn(board, memory, slice));
+        self.spent += work;
         match step {
             Step::Paused => self.turn += 1,
             Step::Found(links) => {
@@ -129,20 +145,40 @@ impl<'a> Portfolio<'a> {
         };
         self.turn = 0;
         self.spent = self.spent.max(first_start);
+        // Once slices have their full length, no turn depends on those before it.
+        if self.threads > 1 && self.spent / SLICE_DIVISOR >= TURN.1 {
+            #[cfg(feature = "threads")]
+            self.take_turns_at_once();
+        }
         Ok(())
+    }
+
+    /// Takes the turns of a round on several threads, the longest first.
+    #[cfg(feature = "threads")]
+    fn take_turns_at_once(&mut self) {
+        let Self { board, memory, spent, threads, .. } = *self;
+        let mut due = Vec::from_iter(self.runners.iter_mut().filter(|runner| runner.entry.start <= spent));
+        due.sort_by_key(|runner| runner.entry.share);
+        let (helpers, due) = (threads.min(due.len()), std::sync::Mutex::new(due));
+        let next = || due.lock().ok()?.pop();
+        let work = || std::iter::from_fn(next).for_each(|it| it.ready = Some(it.take_turn(board, memory, TURN.1)));
+        std::thread::scope(|scope| {
+            // If no thread can be started, this one does it all.
+            (1..helpers).for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, work));
+            work();
+        });
     }
 }
 
 impl Kind {
     fn start<'a>(self, board: &'a Board, memory: &'a Memory) -> Box<dyn Search + 'a> {
-        let grid = || board.grid.as_ref().expect("these are planned only for plain boards");
         match self {
             Self::Graph { start, .. } => start(board, memory),
-            Self::Obstacles => Box::new(Obstacles(grid())),
-            Self::Diagonal(family, rank) => diagonal::sweep(grid(), family, rank, memory),
-            Self::Rows(order, rank) => rows::sweep(grid(), order, rank, memory),
-            Self::Cover(pruning) => cover(grid(), pruning, memory),
-            Self::Route(seed) => Box::new(Route::new(grid(), seed)),
+            Self::Obstacles => Box::new(Obstacles(board.plain())),
+            Self::Diagonal(family, rank) => diagonal::sweep(board.plain(), family, rank, memory),
+            Self::Rows(order, rank) => rows::sweep(board.plain(), order, rank, memory),
+            Self::Cover(pruning) => cover(board.plain(), pruning, memory),
+            Self::Route(seed) => Box::new(Route::new(board.plain(), seed)),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::Count;
 use crate::grid::Links;
-use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Work, counted so that runs repeat exactly. Each method charges about a tick for a nanosecond.
 pub(crate) type Ticks = i64;
@@ -21,17 +21,17 @@ pub(crate) enum Step {
     OutOfMemory,
 }
 
-pub(crate) trait Search {
+pub(crate) trait Search: Send {
     /// Works until it has a result to report, or `fuel` is below zero.
     fn advance(&mut self, fuel: &mut Ticks) -> Step;
 }
 
 /// The bytes that the searches of one puzzle may still take.
-pub(crate) struct Memory(Cell<usize>);
+pub(crate) struct Memory(AtomicUsize);
 
 impl Memory {
     pub(crate) fn new(bytes: usize) -> Self {
-        Self(Cell::new(bytes))
+        Self(bytes.into())
     }
 
     pub(crate) fn claim(&self) -> Claim<'_> {
@@ -50,13 +50,13 @@ pub(crate) struct Claim<'a> {
 
 impl Claim<'_> {
     pub(crate) fn take(&mut self, bytes: usize) -> Result<(), Full> {
-        self.memory.0.set(self.memory.0.get().checked_sub(bytes).ok_or(Full)?);
+        self.memory.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).map_err(|_| Full)?;
         self.bytes += bytes;
         Ok(())
     }
 
     pub(crate) fn give_back(&mut self, bytes: usize) {
-        self.memory.0.set(self.memory.0.get() + bytes);
+        self.memory.0.fetch_add(bytes, Relaxed);
         self.bytes -= bytes;
     }
 

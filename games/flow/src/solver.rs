@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
-    /// The others in turn, on one thread.
+    /// The others in turn.
     #[default]
     Auto,
     /// List each colour's paths, and find an exact cover. For small or crowded boards that are plain.
@@ -23,7 +23,7 @@ pub enum Method {
     Sweep,
     /// Route, then fill. For large open boards that are plain. It never shows that there is no solution.
     Route,
-    /// Conflict-driven clause learning. For bridges, warps and hexes, and for proving that there is no other solution.
+    /// Conflict-driven clause learning. For bridges, warps and hexes, large boards without touching, and proving that there is no other solution.
     Cdcl,
 }
 
@@ -76,6 +76,8 @@ pub struct Solver {
     pub memory: usize,
     /// Chooses among the solutions that routing can find.
     pub seed: u64,
+    /// The threads for each puzzle, 1 by default. They start after about 10 ms, and do not change the answer.
+    pub threads: usize,
 }
 
 impl Default for Solver {
@@ -87,7 +89,7 @@ impl Default for Solver {
 impl Solver {
     /// A solver for these rules.
     pub fn new(rules: Rules) -> Self {
-        Self { rules, method: Method::Auto, timeout: None, memory: 2_000_000_000, seed: 0 }
+        Self { rules, method: Method::Auto, timeout: None, memory: 2_000_000_000, seed: 0, threads: 1 }
     }
 
     /// A solution that the checker has passed, or `None` if it is certain that there is none.
@@ -95,7 +97,7 @@ impl Solver {
         self.solve_until(puzzle, || false)
     }
 
-    /// The same, but it asks `should_stop` about every millisecond.
+    /// The same, but it asks `should_stop` every few milliseconds.
     pub fn solve_until(
         &self,
         puzzle: &Puzzle,
@@ -127,7 +129,7 @@ impl Solver {
         self.count_until(puzzle, up_to, || false)
     }
 
-    /// The same, but it asks `should_stop` about every millisecond.
+    /// The same, but it asks `should_stop` every few milliseconds.
     pub fn count_until(
         &self,
         puzzle: &Puzzle,
@@ -156,7 +158,8 @@ impl Solver {
     ) -> Result<(Count, Vec<Links>), NoAnswer> {
         let deadline = self.deadline();
         let memory = Memory::new(self.memory);
-        let mut portfolio = Portfolio::new(board, &memory, planner(board, self.method, wanted, self.seed));
+        let mut portfolio =
+            Portfolio::new(board, &memory, planner(board, self.method, wanted, self.seed), self.threads);
         let (mut found, mut known, mut most) = (Vec::new(), HashSet::new(), 0);
         while most < wanted {
             match portfolio.step()? {

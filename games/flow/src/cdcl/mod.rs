@@ -4,14 +4,19 @@ mod order;
 mod paths;
 mod sat;
 mod schedule;
+mod turns;
+mod vsids;
 
 use crate::Rules;
 use crate::board::Board;
 use crate::graph::Graph;
 use crate::search::{Claim, Full, Memory, Search, Step, Ticks};
+use crate::sweep::diagonal;
+use order::Order;
 use paths::Paths;
 use sat::{Conflict, Literal, Sat};
 use schedule::Schedule;
+use vsids::Vsids;
 
 const TICKS_PER_LITERAL: Ticks = 50;
 const TICKS_PER_WORK: Ticks = 6;
@@ -30,12 +35,35 @@ pub(crate) enum Scope {
 }
 
 pub(crate) fn search<'a>(board: &'a Board, scope: Scope, memory: &'a Memory) -> Box<dyn Search + 'a> {
-    Box::new(Cdcl { board, scope, claim: memory.claim(), run: None })
+    Box::new(Cdcl { board, scope, corner: None, claim: memory.claim(), run: None })
+}
+
+/// A search of a plain board in [`Scope::Strict`], which decides the edges in the order of the diagonal sweep from the
+/// corner of this rank, and never restarts. It is that sweep with nogood learning and backjumping: each step costs far
+/// more, but wrong choices in distant parts of the frontier no longer multiply each other.
+pub(crate) fn along_diagonals<'a>(board: &'a Board, rank: usize, memory: &'a Memory) -> Box<dyn Search + 'a> {
+    Box::new(Cdcl { board, scope: Scope::Strict, corner: Some(rank), claim: memory.claim(), run: None })
+}
+
+fn diagonal_order(board: &Board, rank: usize) -> Order {
+    let (view, edges) = (diagonal::view_from(board.plain(), rank), &board.graph().edges);
+    let mut places = vec![(0, 0); board.cells()];
+    for (x, y) in (0..view.height).flat_map(|y| (0..view.width).map(move |x| (x, y))) {
+        places[view.cell(x, y)] = (x + y, y);
+    }
+    let mut variables = Vec::from_iter(0..edges.len() as u32);
+    variables.sort_by_cached_key(|&edge| {
+        let [a, b] = edges[edge as usize].nodes.map(|node| places[node as usize]);
+        (a.min(b), a.max(b))
+    });
+    Order::fixed(variables)
 }
 
 struct Cdcl<'a> {
     board: &'a Board<'a>,
     scope: Scope,
+    /// For [`along_diagonals`].
+    corner: Option<usize>,
     claim: Claim<'a>,
     run: Option<Run<'a>>,
 }
@@ -50,7 +78,7 @@ impl Search for Cdcl<'_> {
                     return Step::OutOfMemory;
                 }
                 *fuel -= TICKS_PER_NODE * graph.nodes.len() as Ticks;
-                self.run.insert(Run::new(self.board, self.scope))
+                self.run.insert(Run::new(self.board, self.scope, self.corner))
             }
         };
         run.advance(fuel, &mut self.claim).unwrap_or(Step::OutOfMemory)
@@ -69,12 +97,14 @@ struct Run<'a> {
     /// A conflict that is still to be learned from.
     pending: Result<(), Conflict>,
     schedule: Schedule,
+    /// Under a static order, a restart would only repeat the same decisions.
+    restarts: bool,
     misses_nothing: bool,
     scope: Scope,
 }
 
 impl<'a> Run<'a> {
-    fn new(board: &'a Board, scope: Scope) -> Self {
+    fn new(board: &'a Board, scope: Scope, corner: Option<usize>) -> Self {
         let (graph, given) = (board.graph(), board.rules);
         let (rules, misses_nothing) = match scope {
             Scope::All => (given, true),
@@ -88,14 +118,34 @@ impl<'a> Run<'a> {
                     .all(|node| node.apart(true).next().is_none() && (node.colour.is_none() || node.degree == 1)),
             ),
         };
-        let mut sat = Sat::new();
+        let order = corner.map_or(Order::Activity(Vsids::new()), |rank| diagonal_order(board, rank));
+        let mut sat = Sat::new(order);
         let mut paths = Paths::new(graph, rules, &mut sat);
         let sinks = scope == Scope::Taut && misses_nothing && board.grid.is_some();
-        let pending = paths.start(&mut sat).and_then(|()| match rules.no_touch {
-            true => forbid_tight_turns(graph, sinks.then_some(&paths), &mut sat),
-            false => Ok(()),
-        });
-        Self { board, sat, paths, pending, schedule: Schedule::default(), misses_nothing, scope }
+        let mut state_rules = || {
+            paths.start(&mut sat)?;
+            if rules.no_touch {
+                turns::forbid_tight_turns(graph, &mut sat)?;
+            }
+            if sinks {
+                turns::forbid_sinking(graph, &paths, &mut sat)?;
+            }
+            if rules.no_touch && !rules.allow_empty {
+                turns::chain_bends(graph, &mut sat)?;
+            }
+            Ok(())
+        };
+        let pending = state_rules();
+        Self {
+            board,
+            sat,
+            paths,
+            pending,
+            schedule: Schedule::default(),
+            restarts: corner.is_none(),
+            misses_nothing,
+            scope,
+        }
     }
 
     fn advance(&mut self, fuel: &mut Ticks, claim: &mut Claim) -> Result<Step, Full> {
@@ -111,7 +161,7 @@ impl<'a> Run<'a> {
             } else if self.schedule.reduces() {
                 self.restart();
                 self.pending = self.sat.reduce();
-            } else if self.schedule.restarts() {
+            } else if self.restarts && self.schedule.restarts() {
                 self.restart();
             } else if !self.sat.decide() {
                 return Ok(self.report());
@@ -150,39 +200,4 @@ impl<'a> Run<'a> {
         self.pending = self.sat.add_clause(edges.iter().map(|&edge| !Literal::of(edge)));
         Step::Found(graph.links(edges))
     }
-}
-
-/// Clauses for the shortest cycles, which colours alone would rule out only once they had arrived: a path that does
-/// not touch itself has at most one side of a triangle, and two of a square.
-///
-/// With `sinking`, a bend at the top of a square also needs the opposite corner used, or it could go there.
-fn forbid_tight_turns(graph: &Graph, sinking: Option<&Paths>, sat: &mut Sat) -> Result<(), Conflict> {
-    let off = |edge: u32| !Literal::of(edge);
-    for (corner, node) in (0..).zip(&graph.nodes) {
-        for (place, a) in node.exits().iter().enumerate() {
-            for b in &node.exits()[..place] {
-                if graph.edge_between(a.to, b.to).is_some() {
-                    sat.add_clause([off(a.edge), off(b.edge)])?;
-                    continue;
-                }
-                for far in graph.node(a.to).exits().iter().filter(|far| far.to != corner) {
-                    let Some(last) = graph.edge_between(far.to, b.to) else { continue };
-                    // A square with a diagonal is two triangles.
-                    if graph.edge_between(corner, far.to).is_some() {
-                        continue;
-                    }
-                    // Three sides are two corners, and the lower of them states the clause.
-                    for (third, other_corner) in [(far.edge, a.to), (last, b.to)] {
-                        if corner < other_corner {
-                            sat.add_clause([off(a.edge), off(b.edge), off(third)])?;
-                        }
-                    }
-                    if let Some(used) = sinking.filter(|_| corner < far.to).and_then(|paths| paths.used(far.to)) {
-                        sat.add_clause([off(a.edge), off(b.edge), used])?;
-                    }
-                }
-            }
-        }
-    }
-    Ok(())
 }

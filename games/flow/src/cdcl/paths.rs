@@ -151,8 +151,20 @@ impl<'a> Paths<'a> {
     }
 
     /// A used node has exactly its degree of edges, and an unused one has none.
-    #[inline]
+    #[inline(always)]
     fn keep_degree(&self, number: u32, sat: &mut Sat) -> Result<(), Conflict> {
+        // Most calls force nothing, and counting shows that sooner than listing.
+        let node = self.graph.node(number);
+        let (mut on, mut possible) = (0, 0);
+        for value in node.exits().iter().map(|exit| sat.value(Literal::of(exit.edge))) {
+            on += u8::from(value == Some(true));
+            possible += u8::from(value != Some(false));
+        }
+        let is_idle = (on < node.degree && node.degree < possible) || (on == node.degree && possible == node.degree);
+        if is_idle && !self.rules.allow_empty { Ok(()) } else { self.force_degree(number, sat) }
+    }
+
+    fn force_degree(&self, number: u32, sat: &mut Sat) -> Result<(), Conflict> {
         let node = self.graph.node(number);
         let (mut on, mut off, mut open) = (Few::default(), Few::default(), Few::default());
         for edge in node.exits().iter().map(|exit| Literal::of(exit.edge)) {

@@ -105,7 +105,7 @@ pub(super) struct Sat {
 }
 
 impl Sat {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(order: Order) -> Self {
         Self {
             values: Vec::new(),
             variables: Vec::new(),
@@ -116,7 +116,7 @@ impl Sat {
             trail: Vec::new(),
             head: 0,
             levels: Vec::new(),
-            order: Order::new(),
+            order,
             conflict: Vec::new(),
             learned: Vec::new(),
             marked: Vec::new(),
@@ -134,7 +134,9 @@ impl Sat {
         });
         self.values.extend([None, None]);
         self.watches.extend([Vec::new(), Vec::new()]);
-        self.order.add_variable();
+        if let Some(vsids) = self.order.vsids() {
+            vsids.add_variable();
+        }
         if phase.is_some() {
             self.order.insert(variable);
         }
@@ -264,7 +266,7 @@ impl Sat {
         outcome
     }
 
-    /// Tries the most active variable. False if none is left.
+    /// Tries the next variable in the order. False if none is left.
     pub(super) fn decide(&mut self) -> bool {
         while let Some(variable) = self.order.pop() {
             self.work += 4;
@@ -281,11 +283,15 @@ impl Sat {
 
     pub(super) fn backtrack(&mut self, level: usize) {
         let Some(&[trail, explanations]) = self.levels.get(level) else { return };
+        // Under a static order, saved phases would bring back the choices of a frontier that has failed.
+        let saves_phases = self.order.vsids().is_some();
         for literal in self.trail.drain(trail..) {
             self.values[literal.0 as usize] = None;
             self.values[(!literal).0 as usize] = None;
             let variable = &mut self.variables[literal.variable() as usize];
-            variable.saved_phase = literal.is_positive();
+            if saves_phases {
+                variable.saved_phase = literal.is_positive();
+            }
             if variable.is_decidable {
                 self.order.insert(literal.variable());
             }
@@ -344,7 +350,9 @@ impl Sat {
             self.attach(start, glue);
         }
         self.assign(asserted, Reason { start: start as u32 + 1, end: self.literals.len() as u32, is_clause: true });
-        self.order.decay();
+        if let Some(vsids) = self.order.vsids() {
+            vsids.decay();
+        }
         self.learned = learned;
         Some(glue)
     }
@@ -359,7 +367,9 @@ impl Sat {
         }
         variable.mark = Mark::Covered;
         self.marked.push(literal.variable());
-        self.order.bump(literal.variable());
+        if let Some(vsids) = self.order.vsids() {
+            vsids.bump(literal.variable());
+        }
         learned.extend((variable.level < level).then_some(literal));
         u32::from(variable.level == level)
     }

@@ -162,7 +162,7 @@ fn links<G: BitGrid + Hash>(grid: &Grid, colours: &[Paths<G>], options: &[usize]
     grid.links_of(paths.iter().map(Vec::as_slice))
 }
 
-impl<G: BitGrid + Hash> Search for Cover<'_, G> {
+impl<G: BitGrid + Hash + Send> Search for Cover<'_, G> {
     fn advance(&mut self, fuel: &mut Ticks) -> Step {
         self.work(fuel).unwrap_or(Step::OutOfMemory)
     }

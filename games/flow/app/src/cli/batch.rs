@@ -115,6 +115,8 @@ pub struct Job<'a> {
     pub progress: &'a Progress,
     /// How many searches may run at once, and a lock that one can hold alone.
     crowd: (usize, &'a RwLock<()>),
+    /// The threads of each search, where there are more threads than puzzles.
+    threads_each: usize,
 }
 
 impl Job<'_> {
@@ -137,6 +139,7 @@ impl Job<'_> {
     pub fn search<T>(&self, solver: &Solver, run: impl Fn(&Solver) -> Result<T, NoAnswer>) -> Result<T, NoAnswer> {
         let ((threads, lock), mut share) = (self.crowd, solver.clone());
         share.memory /= threads;
+        share.threads = self.threads_each;
         let (outcome, spent) = {
             let (_among_others, started) = (lock.read(), Instant::now());
             (run(&share), started.elapsed())
@@ -170,6 +173,7 @@ pub fn for_each_puzzle(
         }
     }
     let (lock, threads) = (RwLock::new(()), options.threads().min(items.len()));
+    let threads_each = options.threads() / threads.max(1);
     let job = |number: u64, progress: &Progress| {
         let bad = |why: String, object: Value| Some(Report::failure(Status::BadInput, why, object, options));
         let (file, listing) = match &items[number as usize] {
@@ -180,7 +184,7 @@ pub fn for_each_puzzle(
         };
         let (line, is_alone) = (listing.line(), items.len() == 1);
         match listing.parse() {
-            Ok(puzzle) => work(Job { puzzle, file, line, is_alone, progress, crowd: (threads, &lock) }),
+            Ok(puzzle) => work(Job { puzzle, file, line, is_alone, progress, crowd: (threads, &lock), threads_each }),
             Err(error) => bad(format!("{file}: {error}"), json!({ "file": file, "line": line })),
         }
     };

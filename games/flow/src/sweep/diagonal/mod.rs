@@ -36,15 +36,20 @@ pub(crate) enum Family {
     Sparse,
 }
 
-/// A sweep from one of the four corners. Rank 0 has the most marks near it, and is usually the quickest.
-pub(crate) fn sweep<'a>(grid: &'a Grid, family: Family, rank: usize, memory: &'a Memory) -> Box<dyn Search + 'a> {
+/// The board from one of the four corners. Rank 0 has the most marks near it, and is usually the quickest.
+pub(crate) fn view_from(grid: &Grid, rank: usize) -> View {
     let (width, height) = (grid.width, grid.height);
     let mut corners = [0, 1, 2, 3].map(|corner| {
         let ends = grid.ends.iter().flatten().map(|&end| Symmetry::ALL[corner].cell(grid.cell(end), width, height));
         (Reverse(ends.map(|end| ((width + height - end.x - end.y) as u64).pow(2)).sum::<u64>()), corner)
     });
     corners.sort_unstable();
-    let view = grid.view(Symmetry { transpose: height > width, ..Symmetry::ALL[corners[rank].1] });
+    grid.view(Symmetry { transpose: height > width, ..Symmetry::ALL[corners[rank].1] })
+}
+
+/// A sweep from the corner of this rank.
+pub(crate) fn sweep<'a>(grid: &'a Grid, family: Family, rank: usize, memory: &'a Memory) -> Box<dyn Search + 'a> {
+    let view = view_from(grid, rank);
     match view.height {
         ..=64 => Box::new(Sweep::<64, 1>::new(grid, view, family, memory)),
         65..=128 => Box::new(Sweep::<128, 2>::new(grid, view, family, memory)),
