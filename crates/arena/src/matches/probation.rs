@@ -28,7 +28,7 @@ impl Probation {
     /// Takes in a game, and returns those that now count.
     pub fn pass(&mut self, finished: Finished, score: &Score) -> Result<Vec<Finished>, Error> {
         let is_at_fault = |played: &Played, side: usize| played.fault_of(side).is_some();
-        if finished.played.game < self.games {
+        if finished.played.game < self.games && !finished.played.is_void() {
             self.unproven.retain(|&side| is_at_fault(&finished.played, side));
         }
         if !self.unproven.is_empty() && finished.played.fault.is_none() && finished.played.game >= self.games {
@@ -40,7 +40,11 @@ impl Probation {
         if !(0..self.games).all(|game| score.has(game) || held().any(|played| played.game == game)) {
             return Ok(Vec::new());
         }
-        let first = held().min_by_key(|played| played.game).expect("a game was just added");
+        let Some(first) = held().filter(|played| is_at_fault(played, side)).min_by_key(|played| played.game) else {
+            // The referee failed in all of them, which says nothing of the sides.
+            self.unproven.clear();
+            return Ok(std::mem::take(&mut self.held));
+        };
         Err(Error::Broken { player: score.players()[side].clone(), games: self.games, reason: first.explain(side) })
     }
 }

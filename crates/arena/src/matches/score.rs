@@ -110,7 +110,7 @@ impl Score {
 
     pub(super) fn has_played_without_fault(&self, side: usize) -> bool {
         self.totals.sides[side].faults < self.totals.games
-            || self.waiting.values().any(|played| played.fault_of(side).is_none())
+            || self.waiting.values().any(|played| played.fault_of(side).is_none() && !played.is_void())
     }
 
     /// Takes in a game, or says why it cannot be right. A longer match's later games are passed over.

@@ -4,9 +4,13 @@ use crate::{Error, PlayerSpec};
 use std::env;
 use std::path::{self, Path, PathBuf};
 use std::time::SystemTime;
+use walkdir::{DirEntry, WalkDir};
 
 /// These are often given by a path, as in `.venv/bin/python`, and are still not the engine.
 const INTERPRETERS: [&str; 4] = ["python", "pypy", "java", "node"];
+/// Folders that tools fill while a bot is built or run.
+const GENERATED: [&str; 4] = ["__pycache__", "build", "node_modules", "target"];
+const MOST_FILES_IN_A_FOLDER: usize = 5_000;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sources {
@@ -56,6 +60,25 @@ impl Sources {
             Some(program) => Self::of_program(files, program),
             None => Self { files, ..Self::default() },
         }
+    }
+
+    /// For a bot that is a folder: its files, but for hidden and generated ones.
+    pub(super) fn of_folder(folder: &Path) -> Result<Self, String> {
+        let is_source = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            entry.depth() == 0 || !(name.starts_with('.') || GENERATED.contains(&&*name))
+        };
+        let mut sources = Self::default();
+        for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_source) {
+            let file = entry.map_err(|cause| cause.to_string())?.into_path();
+            if file.is_file() {
+                sources.extend(Self::of_program(vec![(file.clone(), file.clone())], file));
+            }
+            if sources.files.len() > MOST_FILES_IN_A_FOLDER {
+                return Err(format!("a bot's folder may have at most {MOST_FILES_IN_A_FOLDER} files"));
+            }
+        }
+        Ok(sources)
     }
 
     pub fn extend(&mut self, other: Self) {

@@ -97,6 +97,28 @@ fn each_seed_is_played_from_each_seat_and_a_loss_can_be_replayed() {
 }
 
 #[test]
+fn a_bot_that_is_a_folder_is_known_by_its_sources() {
+    let folder = Folder::new();
+    for name in ["bot/src", "bot/build"] {
+        fs::create_dir_all(folder.path(name)).unwrap();
+    }
+    ["bot/src/main.c", "bot/build/main.o"].iter().for_each(|name| folder.write(name, "1"));
+    let referee = folder.referee("echo >>$D/bot/build/main.o; echo 1; echo 0; exit", 2);
+    let play = |games| folder.play(&referee, &["$D/bot", "other"], |it| it.games = games);
+    assert_eq!([play(4), play(8)].map(|score| score.unwrap().tally()), [[2, 0, 2], [4, 0, 4]]);
+    folder.write("bot/src/main.c", "2");
+    assert!(play(12).unwrap_err().to_string().contains("main.c has changed"));
+}
+
+#[test]
+fn a_failure_of_the_referee_does_not_clear_a_broken_bot() {
+    let folder = Folder::new();
+    let referee = folder.referee(&format!("{COUNT}; [ $n = 1 ] && exit 1"), 2);
+    let outcome = folder.play(&referee, &["echo 1", "echo -1"], |it| (it.games, it.threads) = (40, 1));
+    assert!(matches!(outcome, Err(Error::Broken { .. })), "{:?}", outcome.map(|score| score.tally()));
+}
+
+#[test]
 fn a_match_is_resumed_only_with_the_same_programs() {
     let (folder, bots) = (Folder::new(), ["sh $D/bot.sh 200", "sh $D/bot.sh 0"]);
     let referee = folder.referee(COUNT, 2);

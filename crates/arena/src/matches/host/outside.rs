@@ -81,7 +81,11 @@ impl RefereeCommand {
 impl Backend for &RefereeCommand {
     /// A bot need not be a program: it may be a folder or a name that only the referee understands.
     fn check(&self, player: &PlayerSpec, _: &dyn Watcher) -> Result<Sources, Error> {
-        Ok(Sources::of_command(&split(&player.to_string()).map_err(|cause| player.error(cause))?))
+        let sources = split(&player.to_string()).and_then(|words| match &words[..] {
+            [folder] if Path::new(folder).is_dir() => Sources::of_folder(folder.as_ref()),
+            _ => Ok(Sources::of_command(&words)),
+        });
+        Ok(sources.map_err(|cause| player.error(cause))?)
     }
 
     fn sources(&self) -> Sources {
