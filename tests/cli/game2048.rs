@@ -1,4 +1,4 @@
-use crate::{bitply, finish, objects, start, wait_for_lines};
+use crate::{bitply, finish, folder, objects, start, values, wait_for_lines};
 use serde_json::{Value, json};
 use std::fs;
 use std::io::Write;
@@ -194,5 +194,50 @@ fn small_boards_are_solved() {
     {
         let (code, _, stderr) = bitply(&format!("2048 solve {arguments}"));
         assert!(code == 2 && stderr.contains(cause), "{stderr}");
+    }
+}
+
+#[test]
+fn tables_are_built_once_and_then_advise_and_grade() {
+    const CORNER: &str = "4096,2048,1024,2/512,256,128,4/2,4,8,2/0,0,2,4";
+    let folder =
+        folder(&[("game.txt", &format!("\u{feff}{CORNER};\r\ndown\r\n")), ("bad.txt", &format!("{CORNER};\n\nup"))]);
+    let run = |arguments: &str| finish(start(folder.path(), &format!("2048 {arguments}")));
+    let missing = run("run --player tables:path=t");
+    assert!(missing.0 == 2 && missing.2.contains("is missing; `bitply 2048 tables --out t` makes it"), "{missing:?}");
+    assert!(values(&run("tables --out t --size tiny --json").1, "states_valued")[0].as_u64() > Some(1_000_000));
+    assert_eq!(values(&run("tables --out t --size tiny --json").1, "states_valued"), json!([0]));
+    assert!(run("tables --out t").2.contains("t has the tiny tables"));
+
+    let best: Value = run(&format!("best {CORNER} --player tables:path=t --json")).1.parse().unwrap();
+    assert!(
+        best["table"] == "corner6-128" && best["values"]["down"] == 0.0 && best["value"].as_f64() > Some(0.5),
+        "{best}"
+    );
+    let graded: Value = run("review game.txt --player tables:path=t --json").1.parse().unwrap();
+    let expected = [json!("down"), best["move"].clone(), json!(0.0), json!("blunder")];
+    assert_eq!(["played", "best", "ratio", "grade"].map(|key| graded[key].clone()), expected);
+    assert!(run("review game.txt").1.contains("search"));
+    let bad = run("review bad.txt");
+    assert!(bad.0 == 2 && bad.2.contains("bad.txt: line 3"), "{bad:?}");
+
+    assert_eq!(run("run --player tables:path=t,depth=1 --games 1 --out run.jsonl").0, 0);
+    assert!(fs::read_to_string(folder.path().join("run.jsonl")).unwrap().contains("manifest.json"));
+}
+
+#[test]
+fn a_run_of_the_first_heuristic_is_reported_but_not_extended() {
+    let file = |player: &str| {
+        let header = json!({ "format": "bitply-run", "version": 1, "game": "2048", "seed": 0, "players": [player] });
+        format!("{header}\n{}\n", json!({ "player": 0, "game": 0, "score": 1424, "moves": 147, "largest_tile": 128 }))
+    };
+    for (player, code) in [("expectimax:depth=1", 2), ("greedy", 0)] {
+        let folder = folder(&[("old.jsonl", &file(player))]);
+        let run = |games| {
+            finish(start(folder.path(), &format!("2048 run -p {player} --games {games} --out old.jsonl --json")))
+        };
+        assert_eq!(values(&run(1).1, "mean_score"), json!([1424.0]));
+        let (found, _, stderr) = run(2);
+        assert!(found == code && stderr.contains("as in version 1") == (code == 2), "{stderr}");
     }
 }

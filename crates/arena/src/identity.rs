@@ -86,11 +86,16 @@ impl Identity {
         self.unchecked || self.play_version.is_none()
     }
 
-    /// Gives a file without hashes those of the players that go on with it.
-    pub fn complete(&mut self, wanted: Self) {
+    /// Gives a file without hashes those of the players that go on with it, which must still play as in version 1.
+    pub fn complete(&mut self, wanted: Self, path: &Path) -> Result<(), Error> {
         if self.play_version.is_none() {
+            let first = Self { play_version: Some(1), ..self.clone() };
+            if let Some(difference) = first.difference_from(&wanted) {
+                return Err(Error::OtherSettings { path: path.to_owned(), difference });
+            }
             *self = Self { unchecked: true, ..wanted };
         }
+        Ok(())
     }
 
     /// A file that was not there at the start does not count, since an engine may have written it.

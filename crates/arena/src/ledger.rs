@@ -33,14 +33,15 @@ impl Run {
     pub fn open<G: SoloGame>(&self, game: &G) -> Result<Ledger<G::Outcome>, Error> {
         let mut results = Results::empty(self)?;
         let Some(path) = &self.out else { return Ok(Ledger { file: None, results }) };
-        let files = self.players.iter().flat_map(PlayerSpec::files).map(|file| (file.to_owned(), file.to_owned()));
+        let files = self.players.iter().flat_map(PlayerSpec::files).map(|file| (file.clone(), file));
         let name = if game.rules().is_empty() { G::NAME.to_owned() } else { format!("{}:{}", G::NAME, game.rules()) };
-        let wanted = Lineup::new(&name, self.seed, &self.players, Identity::new(G::PLAY_VERSION, files)?);
+        let version = self.players.iter().map(|player| game.play_version(player)).fold(1, u32::max);
+        let wanted = Lineup::new(&name, self.seed, &self.players, Identity::new(version, files)?);
         let condense = |player, outcome: &mut _, is_repeat| game.condense(player, outcome, is_repeat);
         let restore = |record: Record<_>| record.restore(&mut results, condense);
         let (mut file, mut lineup) = ResultFile::open(path, &wanted, restore)?;
         if !results.is_complete() {
-            lineup.identity.complete(wanted.identity);
+            lineup.identity.complete(wanted.identity, path)?;
             file.set_header(&lineup)?;
         }
         results.is_unchecked = lineup.identity.is_unchecked();

@@ -34,5 +34,5 @@ pub use run::{Results, Run, SoloGame};
 pub use saved::Saved;
 pub use scratch::Scratch;
 pub use size::parse_size;
-pub use spec::PlayerSpec;
+pub use spec::{MANIFEST, PlayerSpec};
 pub use spread::{Watcher, spread};

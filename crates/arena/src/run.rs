@@ -24,6 +24,11 @@ pub trait SoloGame: Sync {
         ""
     }
 
+    /// The last version that changed this player, so that a run of others can still be resumed.
+    fn play_version(&self, _player: &PlayerSpec) -> u32 {
+        Self::PLAY_VERSION
+    }
+
     /// Makes a player.
     fn player(&self, spec: &PlayerSpec) -> Result<Self::Player, PlayerError>;
 

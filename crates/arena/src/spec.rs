@@ -3,8 +3,11 @@
 use crate::PlayerError;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
+
+/// A folder that a key names is known by the file of this name in it, which must say what decides its contents.
+pub const MANIFEST: &str = "manifest.json";
 
 /// A player's name and keys, such as `mcts:ms=5,threads=2`. The game says which ones exist.
 ///
@@ -44,9 +47,10 @@ impl PlayerSpec {
         self.values.contains_key(key)
     }
 
-    /// The files that its keys name, such as weights.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.values.values().map(Path::new).filter(|path| path.is_file())
+    /// The files that its keys name, such as weights. A folder stands for its [`MANIFEST`].
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let file_of = |path: &Path| if path.is_dir() { path.join(MANIFEST) } else { path.to_owned() };
+        self.values.values().map(Path::new).map(file_of).filter(|path| path.is_file())
     }
 
     /// The error for a name that is none of `known`.

@@ -37,6 +37,17 @@ fn claim_advising(
     })
 }
 
+/// Writes games of which a file holds one. The output gets the last, and the others get free names beside it:
+/// `NAME.1.EXTENSION` and so on.
+pub fn write_games(output: &Output, games: &[String], extension: &str) -> anyhow::Result<()> {
+    let Some((last, earlier)) = games.split_last() else { return Ok(()) };
+    output.write(|out| out.write_all(last.as_bytes()))?;
+    let names = (1..).map(|number| output.path().with_extension(format!("{number}.{extension}")));
+    let claims = names.map(|name| Output::claim(&name, Replace::Nothing));
+    let free = claims.filter(|claim| !matches!(claim, Err(Error::Exists { .. } | Error::Locked { .. })));
+    earlier.iter().zip(free).try_for_each(|(text, claim)| Ok(claim?.write(|out| out.write_all(text.as_bytes()))?))
+}
+
 /// Fails if an output is one of the files that the command needs.
 pub fn keep(output: &Path, needed: impl IntoIterator<Item: AsRef<Path>>) -> anyhow::Result<()> {
     // With `< FILE`, that file is an input too.

@@ -25,6 +25,13 @@ pub trait Evaluator<G: Game> {
         None
     }
 
+    /// The value of a position that expectimax need not search below: one that an endgame table has, or one so bad that
+    /// forward pruning is safe. It is asked after each player's move but the last of a line.
+    #[inline]
+    fn settled(&mut self, _game: &G, _position: &G::Position) -> Option<G::Values> {
+        None
+    }
+
     /// A search starts at `root`.
     #[inline]
     fn reset(&mut self, _game: &G, _root: &G::Position) {}

@@ -14,6 +14,9 @@ const NEGLIGIBLE: f64 = 1e-15;
 /// Some microseconds of work: long enough to hide the cost of reading the clock.
 const NODES_BETWEEN_CLOCK_READS: u64 = 1024;
 
+/// A pass seldom takes less than this many times as long as the one before.
+const LEAST_GROWTH: u32 = 2;
+
 /// The settings of an [`Expectimax`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -96,6 +99,7 @@ impl<G: Game, E: Evaluator<G>> Search for Expectimax<G, E> {
 
         let mut finished_depth = 0;
         for depth in 1..=budget.max_count().min(budget.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH).into()) as u32 {
+            let left_before = deadline.time_left();
             state.begin_pass(depth, deadline);
             for entry in &mut self.under_way {
                 let before = state.nodes;
@@ -107,7 +111,10 @@ impl<G: Game, E: Evaluator<G>> Search for Expectimax<G, E> {
             }
             self.finished.clone_from(&self.under_way);
             finished_depth = depth;
-            if !state.met_horizon || deadline.has_passed() {
+            // A pass that is cut short is of no use, and the next will take several times as long as this one.
+            let is_late =
+                left_before.zip(deadline.time_left()).is_some_and(|(before, now)| now < LEAST_GROWTH * (before - now));
+            if !state.met_horizon || is_late || deadline.has_passed() {
                 break;
             }
         }
@@ -174,6 +181,8 @@ impl<G: Game, E: Evaluator<G>> State<G, E> {
         } else if self.is_last_move(depth, probability) {
             self.note_estimate(probability);
             self.evaluator.evaluate(task.game, &next)
+        } else if let Some(value) = self.evaluator.settled(task.game, &next) {
+            value
         } else {
             self.remembered_value(task, &next, depth - 1, probability)
         };

@@ -64,9 +64,11 @@ impl Host {
     pub fn player(&self, text: &str) -> Result<PlayerSpec, PlayerError> {
         let spec: PlayerSpec = text.parse()?;
         let (name, mut keys) = (spec.name(), Keys::new(&spec));
+        let mut weighted = self.settings.pages.iter().flat_map(|page| page.weighted);
+        let file_key = weighted.find(|player| player.name == name).map_or("weights", |player| player.key);
         if name == "engine" {
             return Err(spec.error("the server starts no outside programs; use `bitply match`"));
-        } else if keys.text("weights").is_some() {
+        } else if spec.has(file_key) || spec.has("weights") {
             return Err(
                 spec.error(format!("a request cannot name a file; start the server with --weights {name}=FILE"))
             );
@@ -87,7 +89,7 @@ impl Host {
             }
         }
         Ok(match self.settings.weights.get(name) {
-            Some(path) => spec.with("weights", path),
+            Some(path) => spec.with(file_key, path),
             None => spec,
         })
     }

@@ -50,6 +50,8 @@ impl Page {
 pub struct Weighted {
     /// Its name in player strings.
     pub name: &'static str,
+    /// The key that names its file or folder.
+    pub key: &'static str,
     /// Makes the player when the server starts, so that a bad file is refused at once.
     pub load: fn(&Host, &PlayerSpec) -> Result<(), PlayerError>,
 }

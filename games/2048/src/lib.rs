@@ -1,4 +1,4 @@
-//! 2048: exact rules on a 64-bit board, random playouts 512 at a time, players, and a learner.
+//! 2048: exact rules on a 64-bit board, random playouts 512 at a time, players, endgame tables and a learner.
 //!
 //! ```
 //! use bitply_2048::{Board, Move};
@@ -24,13 +24,19 @@ mod cells;
 mod format;
 mod game;
 mod heuristic;
+#[cfg(feature = "arena")]
+mod layered;
 mod motion;
 mod moves;
 #[cfg(feature = "arena")]
 pub mod ntuple;
 #[cfg(feature = "arena")]
 mod players;
+#[cfg(feature = "arena")]
+mod record;
 pub mod reference;
+#[cfg(feature = "arena")]
+mod review;
 mod rows;
 mod rules;
 #[cfg(feature = "arena")]
@@ -41,6 +47,8 @@ mod sliced;
 mod small;
 #[cfg(feature = "arena")]
 mod standing;
+#[cfg(feature = "arena")]
+pub mod tables;
 
 pub use format::{BoardError, MoveError};
 pub use game::{Action, Game2048, Position};
@@ -53,6 +61,8 @@ pub use {
     batch::{Batch, BatchError, BatchOutput, Restart},
     bench::ladders,
     players::{Player, slide_values},
+    record::Record,
+    review::{GRADES, Graded, Reviewer},
     runs::{Outcome, spread_playouts},
     small::{ExactPlay, SmallBoard, SmallError, SmallSize},
     standing::Standing,
@@ -68,4 +78,8 @@ pub const UNIT_TESTS: &[fn()] = &[
     ntuple::tests::values_are_those_of_the_reference_on_boards_with_any_tiles,
     ntuple::tests::the_layout_gives_each_index_its_own_place_at_every_length,
     ntuple::tests::downgrading_halves_the_tiles_above_the_largest_gap_and_keeps_the_moves,
+    tables::tests::tables_have_the_values_of_the_layered_solver,
+    tables::tests::a_layer_s_boards_are_numbered_without_gaps,
+    tables::tests::vector_slides_with_walls_are_those_of_the_rules,
+    tables::tests::files_are_the_same_however_they_were_built,
 ];

@@ -1,7 +1,7 @@
 //! 2048 as a [`Playable`] game, with its own players.
 
 use crate::ntuple::{Network, NetworkEvaluator};
-use crate::{Action, Board, BoardError, Game2048, Heuristic, Move, Moves, Position, reference};
+use crate::{Action, Board, BoardError, Game2048, Heuristic, Move, Moves, Position, reference, tables};
 use bitply_arena::playable::{self, AnySearch, Grid, Mark};
 use bitply_arena::{Keys, Playable, PlayerError, PlayerSpec};
 use bitply_core::Rng;
@@ -43,7 +43,8 @@ pub fn slide_values(analysis: &Analysis<Action>) -> [Option<f64>; 4] {
 
 impl Playable for Game2048 {
     const NAME: &str = "2048";
-    const OWN_PLAYERS: &[&str] = &["greedy", "montecarlo", "mcts", "expectimax", "ntuple"];
+    const PLAY_VERSION: u32 = 2;
+    const OWN_PLAYERS: &[&str] = &["greedy", "montecarlo", "mcts", "expectimax", "ntuple", "tables"];
     /// It is limited by depth, so its move repeats.
     const DEFAULT_PLAYER: &str = "expectimax:depth=6";
 
@@ -77,7 +78,7 @@ impl Playable for Game2048 {
     }
 
     fn evaluate(&self, position: &Position) -> [f64; 1] {
-        Heuristic::new().evaluate(self, position)
+        [Heuristic::new().value(position.board()).into()]
     }
 
     fn grid(&self, position: &Position) -> Option<Grid> {
@@ -103,9 +104,10 @@ impl Playable for Game2048 {
                 (own, 1000, boxed(Mcts::new(*self, Heuristic::new(), keys.mcts(Leaf::Heuristic, mcts_defaults))))
             }
             "expectimax" => {
-                let own = keys.own_budget("depth", 255);
-                (own, 3, boxed(Expectimax::new(*self, Heuristic::new(), keys.expectimax(expectimax_defaults()))))
+                let (own, config) = (keys.own_budget("depth", 255), keys.expectimax(expectimax_defaults()));
+                (own, 3, boxed(Expectimax::new(*self, Heuristic::new().with_pruning(config.cutoff > 0.0), config)))
             }
+            "tables" => return Ok(tables::player::new(self, spec, true)?.0),
             _ => return ntuple(self, spec),
         };
         keys.finish()?;
@@ -128,9 +130,18 @@ fn boxed(
     Ok(Box::new(search?))
 }
 
-fn expectimax_defaults() -> ExpectimaxConfig {
+pub(crate) fn expectimax_defaults() -> ExpectimaxConfig {
     let mut config = ExpectimaxConfig::default();
-    (config.cutoff, config.cutoff_decay) = (0.08, 1.0 / 3.0);
+    config.cutoff = 1.0 / 16.0;
+    config.cutoff_decay = 0.5;
+    config
+}
+
+/// A network is slow and good, so it gains less from depth than from width.
+fn ntuple_defaults() -> ExpectimaxConfig {
+    let mut config = ExpectimaxConfig::default();
+    config.cutoff = 0.08;
+    config.cutoff_decay = 1.0 / 3.0;
     config
 }
 
@@ -139,7 +150,7 @@ fn ntuple(game: &Game2048, spec: &PlayerSpec) -> Result<Player, PlayerError> {
     let path = keys.text("weights");
     let own = keys.own_budget("depth", 255);
     let largest_exponent = keys.choice("downgrade", &DOWNGRADES).unwrap_or(13);
-    let config = keys.expectimax(expectimax_defaults());
+    let config = keys.expectimax(ntuple_defaults());
     // Before the weights, which take a while to read.
     keys.finish()?;
     let path = path.ok_or_else(|| spec.error("it needs weights=FILE, which `bitply 2048 train` makes"))?;
@@ -149,13 +160,13 @@ fn ntuple(game: &Game2048, spec: &PlayerSpec) -> Result<Player, PlayerError> {
     Ok(Player::from_search(game, Box::new(search), own, Budget::count(3)))
 }
 
-/// Tile downgrading: searches a board of large tiles as the same board with smaller ones, which the network knows better.
-struct Downgrading {
-    search: Expectimax<Game2048, NetworkEvaluator>,
-    largest_exponent: u8,
+/// Tile downgrading: searches a board of large tiles as the same board with smaller ones, which the evaluator knows better.
+pub(crate) struct Downgrading<E> {
+    pub search: Expectimax<Game2048, E>,
+    pub largest_exponent: u8,
 }
 
-impl Search for Downgrading {
+impl<E: Evaluator<Game2048>> Search for Downgrading<E> {
     type Position = Position;
     type Move = Action;
 

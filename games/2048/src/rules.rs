@@ -60,7 +60,7 @@ impl Spawn {
 
 /// The lowest bit of each cell whose four bits are not all 0.
 #[inline(always)]
-fn nonzero(cells: u64) -> u64 {
+pub(crate) fn nonzero(cells: u64) -> u64 {
     let folded = cells | cells >> 2;
     (folded | folded >> 1) & CELLS
 }

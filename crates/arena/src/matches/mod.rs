@@ -171,8 +171,8 @@ impl Match {
         let (mut file, found) = opened.transpose()?.unzip();
         let mut terms = Terms { sprt: self.sprt, ..found.unwrap_or_else(|| wanted.clone()) };
         score.follow(&terms);
-        if !score.is_complete() {
-            terms.lineup.identity.complete(wanted.lineup.identity);
+        if let Some(path) = self.out.as_ref().filter(|_| !score.is_complete()) {
+            terms.lineup.identity.complete(wanted.lineup.identity, path)?;
         }
         let open = |folder: &PathBuf| Records::open(folder, &terms, self.out.as_deref(), &score);
         let records = self.records.as_ref().filter(|_| !score.is_complete()).map(open).transpose()?;

@@ -37,9 +37,9 @@ fn check_stamps(files: &[Stamped]) -> Result<(), Error> {
 impl Sources {
     pub(super) fn of_keys(spec: &PlayerSpec) -> Self {
         Self {
-            files: spec.files().map(|file| (file.to_owned(), file.to_owned())).collect(),
+            files: spec.files().map(|file| (file.clone(), file)).collect(),
             programs: Vec::new(),
-            inputs: spec.files().map(|file| (file.to_owned(), stamp(file))).collect(),
+            inputs: spec.files().map(|file| (file.clone(), stamp(&file))).collect(),
         }
     }
 

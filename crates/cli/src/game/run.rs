@@ -55,7 +55,7 @@ impl Args {
             "--out needs a file to resume from; for stdout, use --csv"
         );
         let players: Vec<PlayerSpec> = self.players.iter().map(|text| text.parse()).collect::<Result<_, _>>()?;
-        let needed = players.iter().flat_map(PlayerSpec::files).chain(self.out.as_deref());
+        let needed = players.iter().flat_map(PlayerSpec::files).chain(self.out.clone());
         let csv = self.csv.as_deref().filter(|_| !csv_to_stdout);
         let csv = csv.map(|csv| files::claim(csv, RUN_CSV.unless_forced(self.force), needed)).transpose()?;
 

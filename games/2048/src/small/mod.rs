@@ -6,7 +6,7 @@ pub use exact::ExactPlay;
 
 use crate::format::{exponent_of, parse_tile, rows_of_any_size};
 use crate::rules::CELLS;
-use crate::{Board, BoardError, Move};
+use crate::{Board, BoardError, Move, layered};
 use bitply_core::Symmetry;
 use std::fmt;
 use std::str::FromStr;
@@ -116,25 +116,17 @@ impl SmallBoard {
     /// Each board that a new tile can make, with its probability.
     #[inline]
     pub fn spawns(self) -> impl Iterator<Item = (Self, f64)> {
-        let mut empty = self.embedded().empty_cells() & self.size.cells();
-        let each_cell = 1.0 / f64::from(empty.count_ones());
-        let twos = std::iter::from_fn(move || {
-            let two = (empty != 0).then_some(empty & empty.wrapping_neg())?;
-            empty ^= two;
-            Some(two)
-        });
-        let with = move |tile: u64| Self { cells: self.cells | tile, ..self };
-        twos.flat_map(move |two| [(with(two), 0.9 * each_cell), (with(2 * two), 0.1 * each_cell)])
+        layered::spawns(self.cells, self.empty_cells()).map(move |(cells, chance, _)| (Self { cells, ..self }, chance))
+    }
+
+    #[inline]
+    fn empty_cells(self) -> u64 {
+        self.embedded().empty_cells() & self.size.cells()
     }
 
     #[inline]
     fn embedded(self) -> Board {
         Board { low: self.cells, high: 0 }
-    }
-
-    /// Half the sum of the tiles. A slide keeps it, and a new tile adds 1 or 2.
-    fn layer(self) -> usize {
-        self.embedded().tiles().as_flattened().iter().sum::<u32>() as usize / 2
     }
 
     /// The cells under each symmetry. A board that is not square has its four twice.

@@ -7,10 +7,14 @@ mod learning;
 #[cfg(feature = "arena")]
 mod players;
 mod playouts;
+#[cfg(feature = "arena")]
+mod records;
 mod rules;
 mod seeded;
 #[cfg(feature = "arena")]
 mod small;
+#[cfg(feature = "arena")]
+mod tables;
 
 #[test]
 #[cfg(feature = "arena")]

@@ -4,10 +4,12 @@ mod analyse;
 mod curve;
 mod play;
 mod playouts;
+mod review;
 mod run;
 mod seeded;
 mod solve;
 mod standings;
+mod tables;
 mod train;
 
 use anyhow::Context;
@@ -29,6 +31,7 @@ Players, written NAME or NAME:KEY=VALUE,...:
                scale, reuse, lazy, transpositions, threads, memory
   expectimax   ms, depth, cutoff, memory
   ntuple       weights, ms, depth, cutoff, memory, downgrade
+  tables       path, ms, depth, cutoff, memory, probe
 
 ms is the time for one move, as in expectimax:ms=1.";
 
@@ -57,6 +60,11 @@ pub enum Verb {
     /// Show a player's move and each move's value. Exits 1 if the game is over
     #[command(after_help = PLAYER_HELP, visible_alias = "analyze", alias = "analyse")]
     Best(analyse::BestArgs),
+    /// Grade each move of a recorded game, and list the worst
+    #[command(after_help = PLAYER_HELP)]
+    Review(review::Args),
+    /// Build endgame tables, for the player tables
+    Tables(tables::Args),
     /// Train an n-tuple network by self-play, for the player ntuple
     #[command(visible_alias = "learn")]
     Train(train::Args),
@@ -74,6 +82,8 @@ impl Execute for Verb {
             Self::Playouts(args) => playouts::run(&args, options),
             Self::Move(args) => analyse::slide(&args, options),
             Self::Best(args) => analyse::best(&args, options),
+            Self::Review(args) => review::run(&args, options),
+            Self::Tables(args) => tables::run(&args, options),
             Self::Train(args) => train::run(&args, options),
             Self::Solve(args) => solve::run(&args, options),
             Self::Seeded(args) => seeded::run(&args, options),

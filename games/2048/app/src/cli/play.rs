@@ -2,16 +2,19 @@
 
 use super::analyse::values;
 use super::{BOARD_HELP, read_board};
-use bitply_2048::{Board, Game2048, Move, Player};
-use bitply_cli::Status;
+use bitply_2048::tables::Tables;
+use bitply_2048::{Board, Game2048, Move, Player, Record};
+use bitply_arena::{PlayerSpec, Replace};
 use bitply_cli::options::Options;
 use bitply_cli::output::{grouped, table};
 use bitply_cli::terminal::{self, Pace, Screen, Thinker, arrow, ink};
+use bitply_cli::{Status, files};
 use bitply_core::Rng;
 use bitply_search::Observer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span, Text};
+use std::path::PathBuf;
 
 /// The backgrounds of the tiles from 2 up.
 const SHADES: [u8; 12] = [255, 230, 223, 216, 209, 203, 229, 228, 227, 220, 214, 117];
@@ -23,6 +26,12 @@ pub struct Args {
     /// Let this player play. Without it you play, with the hints of `2048 best`
     #[arg(long, short)]
     player: Option<String>,
+    /// On the way out, write the last game's record here, and earlier games' as NAME.1.txt and so on
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Let it replace that file
+    #[arg(long, requires = "out")]
+    force: bool,
 }
 
 #[derive(Clone)]
@@ -45,6 +54,9 @@ type Hint = (Move, [Vec<String>; 4]);
 struct Game {
     now: Moment,
     past: Vec<Moment>,
+    record: Record,
+    /// The games before this one.
+    earlier: Vec<Record>,
     name: String,
     thinker: Thinker<Board, Option<Hint>>,
     asked: Asked,
@@ -54,17 +66,28 @@ struct Game {
 
 pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
     let name = args.player.clone().unwrap_or(Player::DEFAULT.to_owned());
+    let spec: PlayerSpec = name.parse()?;
+    let (mut player, tables) = (Player::new(&Game2048::new(options.simd), &spec)?, Tables::of_player(&spec)?);
+    let replace = Replace::Nothing.unless_forced(args.force);
+    let output = args.out.as_ref().map(|out| files::claim(out, replace, spec.files())).transpose()?;
     // The streams of game 0 of `2048 run`.
-    let (mut player, mut tiles) =
-        (Player::new(&Game2048::new(options.simd), &name.parse()?)?, Rng::stream(options.seed, 0));
+    let mut tiles = Rng::stream(options.seed, 0);
     let mut thoughts = tiles.split();
     let board = args.board.as_deref().map_or_else(|| Ok(Board::new_game(&mut tiles)), read_board)?;
     let thinker = Thinker::new(move |board: Board, watcher, answer| {
         let analysis = player.analyze(&board.into(), 1, &mut thoughts, Observer::until(&|| watcher.should_stop()));
-        answer(analysis.and_then(|analysis| Some((analysis.best.slide()?, values(board, &analysis)))));
+        let probe = tables.as_ref().and_then(|tables| tables.probe(board));
+        answer(analysis.and_then(|analysis| Some((analysis.best.slide()?, values(board, &analysis, probe)))));
     });
     let (now, pace) = (Moment { board, score: 0, tiles }, Pace::new(args.player.is_none()));
-    terminal::run(&mut Game { now, past: Vec::new(), name, thinker, asked: Asked::Nothing, hint: None, pace }, options)
+    let (record, earlier) = (Record::new(board), Vec::new());
+    let mut game =
+        Game { now, past: Vec::new(), record, earlier, name, thinker, asked: Asked::Nothing, hint: None, pace };
+    let outcome = terminal::run(&mut game, options);
+    let records = game.earlier.iter().chain([&game.record]).filter(|record| record.moves().len() > 0);
+    let texts = Vec::from_iter(records.map(Record::to_string));
+    output.iter().try_for_each(|output| files::write_games(output, &texts, "txt"))?;
+    outcome
 }
 
 impl Game {
@@ -76,9 +99,9 @@ impl Game {
 
     fn play(&mut self, mv: Move) {
         let mut tiles = self.now.tiles.clone();
-        let turn = self.now.board.play(mv, &mut tiles);
-        if turn.moved {
-            let before = self.show(Moment { board: turn.board, score: self.now.score + u64::from(turn.score), tiles });
+        if let Some(points) = self.record.play(mv, &mut tiles) {
+            let before =
+                self.show(Moment { board: self.record.board(), score: self.now.score + u64::from(points), tiles });
             self.past.push(before);
         }
     }
@@ -145,11 +168,15 @@ impl Screen for Game {
         }
         match key {
             KeyCode::Char('?') => self.ask(Asked::Hint),
-            KeyCode::Char('u') => _ = self.past.pop().map(|moment| self.show(moment)),
+            KeyCode::Char('u') => {
+                self.record.undo();
+                self.past.pop().into_iter().for_each(|moment| _ = self.show(moment));
+            }
             KeyCode::Char('n') => {
                 let mut tiles = self.now.tiles.split();
                 self.show(Moment { board: Board::new_game(&mut tiles), score: 0, tiles });
                 self.past.clear();
+                self.earlier.push(std::mem::replace(&mut self.record, Record::new(self.now.board)));
             }
             _ => mv.into_iter().for_each(|mv| self.play(mv)),
         }

@@ -1,6 +1,7 @@
 //! The page of 2048.
 
-use bitply_2048::{Action, Board, Game2048, Move, Outcome, Player, slide_values};
+use bitply_2048::tables::Tables;
+use bitply_2048::{Action, Board, Game2048, Move, Outcome, Player, Record, slide_values};
 use bitply_arena::{PlayerError, PlayerSpec, Saved, Watcher};
 use bitply_core::Rng;
 use bitply_search::{Analysis, Observer};
@@ -12,7 +13,7 @@ use std::time::{Duration, Instant};
 const MOST_MOVES: u32 = 1_000;
 /// A batch of moves ends after this long, so that a slow player is seen move by move.
 const BATCH_TIME: Duration = Duration::from_millis(100);
-const PLAYERS: [&str; 8] = [
+const PLAYERS: [&str; 9] = [
     Player::DEFAULT,
     "expectimax:depth=3",
     "expectimax:ms=50",
@@ -21,20 +22,24 @@ const PLAYERS: [&str; 8] = [
     "greedy",
     "random",
     "ntuple",
+    "tables",
 ];
+/// Longer than any game.
+const MOST_RECORDED: usize = 150_000;
 
 pub const PAGE: Page = Page {
     name: "2048",
     title: "2048",
     summary: "Play with hints and undo, or watch a search reach 16,384.",
-    files: embedded!("page": "page.html", "page.css", "page.js", "board.js", "icon.svg"),
+    files: embedded!("page": "page.html", "page.css", "page.js", "board.js", "record.js", "icon.svg"),
     routes: &[
         Route::new("about", Lane::Quick, about),
         Route::new("board", Lane::Quick, board),
         Route::new("move", Lane::Quick, slide),
+        Route::new("record", Lane::Quick, record),
         Route::new("play", Lane::Search, play),
     ],
-    weighted: &[Weighted { name: "ntuple", load }],
+    weighted: &[Weighted { name: "ntuple", key: "weights", load }, Weighted { name: "tables", key: "path", load }],
     standings: Some(standings),
 };
 
@@ -42,9 +47,13 @@ fn load(host: &Host, spec: &PlayerSpec) -> Result<(), PlayerError> {
     Player::new(&Game2048::new(host.settings.isa), spec).map(|player| host.keep(spec.name(), player))
 }
 
+/// Whether the player needs a file that the server was not given.
+fn lacks_file(host: &Host, name: &str) -> bool {
+    PAGE.weighted.iter().any(|player| player.name == name) && !host.settings.weights.contains_key(name)
+}
+
 fn about(call: &Call) -> Answer {
-    let has_weights = call.host.settings.weights.contains_key("ntuple");
-    Ok(json!({ "players": Vec::from_iter(PLAYERS.into_iter().filter(|&player| player != "ntuple" || has_weights)) }))
+    Ok(json!({ "players": Vec::from_iter(PLAYERS.into_iter().filter(|player| !lacks_file(call.host, player))) }))
 }
 
 #[derive(Deserialize)]
@@ -60,6 +69,9 @@ struct Input {
     mv: Option<String>,
     player: Option<String>,
     moves: Option<u32>,
+    /// The moves of a game, each as `L`, `R`, `U` or `D`.
+    #[serde(default)]
+    line: String,
 }
 
 impl Input {
@@ -104,16 +116,27 @@ fn slide(call: &Call) -> Answer {
     Ok(step(input.board()?, input.mv.as_deref().ok_or("the request has no move")?.parse()?, &mut input.tiles(0)).1)
 }
 
+fn record(call: &Call) -> Answer {
+    let input: Input = call.input()?;
+    require!(input.line.len() <= MOST_RECORDED, "the limit is {MOST_RECORDED} moves");
+    let mut record = Record::new(input.board()?);
+    for (later, letter) in (0..).zip(input.line.chars()) {
+        let mv = Move::ALL.into_iter().find(|mv| mv.name().starts_with(letter.to_ascii_lowercase()));
+        if record.play(mv.ok_or("a line has the letters L, R, U and D")?, &mut input.tiles(later)).is_none() {
+            break;
+        }
+    }
+    Ok(json!({ "record": record.to_string(), "board": record.board().to_string(), "moves": record.moves().len() }))
+}
+
 fn play(call: &Call) -> Answer {
     let input: Input = call.input()?;
     let (mut board, moves) = (input.board()?, input.moves.unwrap_or(1));
     require!(moves <= MOST_MOVES, "the limit is {MOST_MOVES} moves a request");
     let spec = call.host.player(input.player.as_deref().unwrap_or(Player::DEFAULT))?;
-    let has_weights = call.host.settings.weights.contains_key(spec.name());
-    require!(
-        has_weights || spec.name() != "ntuple",
-        "ntuple needs weights: start the server with --weights ntuple=FILE"
-    );
+    let name = spec.name();
+    require!(!lacks_file(call.host, name), "{name} needs weights: start the server with --weights {name}=FILE");
+    let tables = Tables::of_player(&spec)?;
 
     let (mut player, started) = (Player::new(&Game2048::new(call.host.settings.isa), &spec)?, Instant::now());
     let mut steps = Vec::new();
@@ -126,14 +149,15 @@ fn play(call: &Call) -> Answer {
             Move::ALL.iter().zip(slide_values(&analysis)).map(|(mv, value)| (mv.name().to_owned(), json!(value)));
         (step["values"], step["nodes"], step["depth"]) = (Map::from_iter(values).into(), json!(nodes), json!(depth));
         step["legal"] = json!(Vec::from_iter(board.legal_moves().iter().map(Move::name)));
+        step["table"] = json!(tables.as_ref().and_then(|tables| Some(tables.probe(board)?.table())));
         steps.push(step);
         board = after;
         if is_over(board) {
             break;
         }
     }
-    if has_weights {
-        call.host.keep(spec.name(), player);
+    if call.host.settings.weights.contains_key(name) {
+        call.host.keep(name, player);
     }
     Ok(json!({ "steps": steps, "timed_out": call.is_out_of_time() }))
 }

@@ -4,7 +4,7 @@ use super::analyse::line_texts;
 use super::position::{PartArgs, Source};
 use super::{BoardArgs, names};
 use anyhow::Context;
-use bitply_arena::{Error, Output, PlayerSpec, Replace};
+use bitply_arena::{Output, PlayerSpec, Replace};
 use bitply_cli::options::Options;
 use bitply_cli::terminal::{self, Screen, Thinker, arrow, ink};
 use bitply_cli::{Status, files};
@@ -119,18 +119,13 @@ impl Args {
     }
 }
 
-/// A `.psq` file holds one game. So it gets the last, and the earlier ones get numbered names that are free.
+/// An SGF file holds all the games, and a `.psq` file one.
 fn save(games: &[Record], format: RecordFormat, output: &Output) -> anyhow::Result<()> {
     let mut texts: Vec<String> = games.iter().map(|game| game.write(format)).collect::<Result<_, _>>()?;
-    let last =
-        if format == RecordFormat::Sgf { std::mem::take(&mut texts).concat() } else { texts.pop().unwrap_or_default() };
-    if !last.is_empty() {
-        output.write(|out| out.write_all(last.as_bytes()))?;
+    if format == RecordFormat::Sgf && !texts.is_empty() {
+        texts = vec![texts.concat()];
     }
-    let names = (1..).map(|number| output.path().with_extension(format!("{number}.psq")));
-    let claims = names.map(|name| Output::claim(&name, Replace::Nothing));
-    let free = claims.filter(|claim| !matches!(claim, Err(Error::Exists { .. } | Error::Locked { .. })));
-    texts.iter().zip(free).try_for_each(|(text, claim)| Ok(claim?.write(|out| out.write_all(text.as_bytes()))?))
+    files::write_games(output, &texts, "psq")
 }
 
 impl Game {

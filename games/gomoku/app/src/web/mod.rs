@@ -37,7 +37,7 @@ pub const PAGE: Page = Page {
         Route { most_bytes: OPEN_BYTES, ..Route::new("count", Lane::Quick, count) },
         Route::new("save", Lane::Quick, save),
     ],
-    weighted: &[Weighted { name: "alphabeta", load }, Weighted { name: "puct", load }],
+    weighted: &[Weighted { name: "alphabeta", key: "weights", load }, Weighted { name: "puct", key: "weights", load }],
     ..Page::BLANK
 };
 

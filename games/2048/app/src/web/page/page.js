@@ -6,6 +6,7 @@ import { History, remember } from "/shared/history.js";
 import { playerPicker } from "/shared/players.js";
 import { Pace, Task } from "/shared/task.js";
 import { animate, draw, onSwipe } from "./board.js";
+import { noteMove, saveRecord } from "./record.js";
 
 /** @typedef {{board: string, tiles: number[], over: boolean, seed: number, turn: number, score: number}} Game */
 
@@ -64,8 +65,9 @@ function position() {
 }
 
 /** @param {any} step */
-function advance({ board, tiles, over, score, journeys }, { isAnimated = true, isWatched = false } = {}) {
+function advance({ move, board, tiles, over, score, journeys }, { isAnimated = true, isWatched = false } = {}) {
   const before = history.now;
+  noteMove(before, move);
   history[isWatched ? "replace" : "push"]({ board, tiles, over, turn: before.turn + 1, score: before.score + score });
   if (isAnimated) animate(before.tiles, tiles, journeys);
 }
@@ -85,21 +87,22 @@ function slide(move) {
 const think = (moves) => thinking.ask("Thinking", "play", { ...position(), player: player(), moves });
 
 /** @param {any} step @param {string} verb */
-function showValues({ move, values, legal, nodes, depth }, verb) {
+function showValues({ move, values, legal, nodes, depth, table }, verb) {
+  const show = table ? (/** @type {number} */ value) => `${(100 * value).toFixed(3)}%` : number;
   const known = Object.values(values).filter((value) => value !== null);
   const [least, most] = [Math.min(...known), Math.max(...known)];
   // Values lie close together, so the bars show their differences.
   const rows = Object.entries(ARROWS).map(([name, arrow]) => ({
     label: `${arrow} ${name}`,
     share: values[name] === null ? 0 : 0.1 + 0.9 * (most > least ? (values[name] - least) / (most - least) : 1),
-    text: !legal.includes(name) ? "illegal" : values[name] === null ? "not valued" : number(values[name]),
+    text: !legal.includes(name) ? "illegal" : values[name] === null ? "not valued" : show(values[name]),
     isBest: name === move,
   }));
   fill(
     $("values"),
     html("p", { class: "status" }, `${verb} ${move}`),
     bars(rows),
-    html("small", {}, `Depth ${depth}, ${counted(nodes, "node")}`),
+    html("small", {}, table ? `The probabilities of table ${table}` : `Depth ${depth}, ${counted(nodes, "node")}`),
   );
 }
 
@@ -143,6 +146,7 @@ const textOf = (tiles) =>
 $("hint").onclick = hint;
 $("watch").onclick = toggle;
 $("step").onclick = () => watch(1);
+$("save").onclick = () => (stop(), queue(async () => fill($("status"), await saveRecord(history.now))));
 $("new").onclick = () => begin();
 $("cells").onchange = () => begin(textOf(cells.map((select) => select.value)), true);
 $("clear").onclick = () => begin(textOf(Array(16).fill("0")));
