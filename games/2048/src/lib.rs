@@ -78,6 +78,7 @@ pub const UNIT_TESTS: &[fn()] = &[
     ntuple::tests::values_are_those_of_the_reference_on_boards_with_any_tiles,
     ntuple::tests::the_layout_gives_each_index_its_own_place_at_every_length,
     ntuple::tests::downgrading_halves_the_tiles_above_the_largest_gap_and_keeps_the_moves,
+    ntuple::tests::sums_in_sixteen_bits_follow_exact_ones,
     tables::tests::tables_have_the_values_of_the_layered_solver,
     tables::tests::a_layer_s_boards_are_numbered_without_gaps,
     tables::tests::vector_slides_with_walls_are_those_of_the_rules,

@@ -61,7 +61,7 @@ fn second_lap(mut lap: impl FnMut()) -> f64 {
     started.elapsed().as_secs_f64()
 }
 
-/// Times the reference, and the kernels at every instruction set up to `fastest`, on the 4x6 network. It takes 800 MB.
+/// Times the reference, and the kernels at every instruction set up to `fastest`, on the 4x6 network. It takes 540 MB.
 pub fn ladder(fastest: Isa, seed: u64) -> Result<Ladder, NetworkError> {
     let plan = Plan { tuples: "4x6".parse()?, stages: "none".parse()?, ..Plan::default() };
     let rung = |name: String, (learned, seconds): &(Learned, f64)| {

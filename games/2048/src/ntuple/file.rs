@@ -1,5 +1,6 @@
 //! Weight files. `docs/2048-learning.md` gives the format.
 
+use super::coherence::Sums;
 use super::record::{Finished, RECENT_GAMES};
 use super::{Learner, Method, Network, NetworkError, Plan, Record, Stages, Tuples};
 use bitply_arena::{Output, Replace};
@@ -97,7 +98,7 @@ impl WeightFile {
             if sum.abs() > size {
                 return Err(damaged("errors holds a sum that is larger than the sum of its sizes"));
             }
-            learner.errors()[place].iter().zip([sum, size]).for_each(|(number, value)| number.set(value));
+            learner.errors()[place].set_sums(Sums::nearest([sum, size]));
             Ok(())
         })
     }
@@ -190,7 +191,7 @@ impl Learner {
     pub fn save_to(&self, output: &Output) -> Result<(), NetworkError> {
         let open = self.network.open_stages * self.network.stage_size;
         if !self.network.weights()[..open].iter().all(|weight| super::is_plausible(weight.get()))
-            || !self.errors().iter().take(open).flatten().all(|sum| sum.get().is_finite())
+            || !self.errors().iter().take(open).flat_map(|number| number.sums().get()).all(f32::is_finite)
         {
             return Err(NetworkError::Diverged);
         }
@@ -208,7 +209,7 @@ impl Learner {
         if method.coherence {
             visited.resize(network.open_stages * network.stage_size / 8, 0);
             network.places().enumerate().for_each(|(bit, place)| {
-                visited[bit / 8] |= u8::from(errors[place][1].get() != 0.0) << (bit % 8);
+                visited[bit / 8] |= u8::from(errors[place].sums().get()[1] != 0.0) << (bit % 8);
             });
             tensors.push(("errors".to_owned(), Dtype::F32, vec![count_bits(&visited), 2]));
             tensors.push(("visited".to_owned(), Dtype::U8, vec![visited.len()]));
@@ -231,11 +232,7 @@ impl Learner {
         write_words(out, network.places().map(|place| weights[place].get().to_bits()))?;
         write_words(out, record.recent.iter().flat_map(|game| [game.score, game.tiles]))?;
         if method.coherence {
-            let sums = visited_places(network, &visited).flat_map(|place| {
-                // Two threads that add at once can leave the sum a little above the sum of the sizes.
-                let [sum, size] = errors[place].each_ref().map(|number| number.get());
-                [sum.clamp(-size, size).to_bits(), size.to_bits()]
-            });
+            let sums = visited_places(network, &visited).flat_map(|place| errors[place].sums().get().map(f32::to_bits));
             write_words(out, sums)?;
         }
         out.write_all(&visited)

@@ -51,7 +51,7 @@ impl Episode {
     fn play<S: Simd>(&mut self, simd: S, parameters: &Parameters<'_>, tally: &mut Tally) {
         let values = self.lookups.values(parameters.network);
         let choice = self.slides.best(values);
-        self.trace.learn(parameters, choice.map(|choice| choice.total));
+        self.trace.learn(simd, parameters, choice.map(|choice| choice.total));
         let Some(choice) = choice else { return self.end(parameters.method.restart, tally) };
         self.trace.push(parameters, self.lookups.places(choice.mv), values[choice.mv]);
         if self.moves.is_multiple_of(SNAPSHOT_INTERVAL) {

@@ -43,7 +43,7 @@ impl Training {
 /// A network with the state that its training needs to resume.
 pub struct Learner {
     pub(super) network: Network,
-    /// Pairs: see [`Parameters::errors`].
+    /// See [`Parameters::errors`].
     errors: Table,
     pub(super) method: Method,
     pub(super) record: Record,
@@ -58,7 +58,7 @@ impl Learner {
             let each = plan.optimism / (4 * network.quads.len()) as f32;
             network.weights()[..network.stage_size].iter().for_each(|weight| weight.set(each));
         }
-        let errors = Table::new(if method.coherence { 2 * network.weights().len() } else { 0 })?;
+        let errors = Table::new(if method.coherence { network.weights().len() } else { 0 })?;
         Ok(Self { network, errors, method, record: Record::default() })
     }
 
@@ -82,8 +82,8 @@ impl Learner {
         &self.record
     }
 
-    pub(super) fn errors(&self) -> &[[Number; 2]] {
-        self.errors.numbers().as_chunks().0
+    pub(super) fn errors(&self) -> &[Number] {
+        self.errors.numbers()
     }
 
     pub(super) fn parameters(&self) -> Parameters<'_> {

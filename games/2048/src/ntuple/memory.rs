@@ -3,12 +3,13 @@
 #![allow(unsafe_code)]
 
 use super::NetworkError;
+use super::coherence::Sums;
 use memmap2::{MmapMut, MmapRaw};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 const HUGE_PAGE: usize = 2 << 20;
 
-/// Of two simultaneous updates, one may be lost. Hogwild learning tolerates that.
+/// A weight, or its [`Sums`]. Of two simultaneous updates, one may be lost. Hogwild learning tolerates that.
 #[repr(transparent)]
 pub(super) struct Number(AtomicU32);
 
@@ -21,6 +22,16 @@ impl Number {
     #[inline(always)]
     pub(super) fn set(&self, value: f32) {
         self.0.store(value.to_bits(), Relaxed);
+    }
+
+    #[inline(always)]
+    pub(super) fn sums(&self) -> Sums {
+        Sums(self.0.load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub(super) fn set_sums(&self, sums: Sums) {
+        self.0.store(sums.0, Relaxed);
     }
 }
 

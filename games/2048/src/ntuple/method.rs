@@ -32,7 +32,7 @@ impl Plan {
         require(method.rate > 0.0 && method.rate <= 1.0, || "the rate must be above 0 and at most 1".to_owned())?;
         require((0.0..=0.9).contains(&method.lambda), || "lambda must be from 0 to 0.9".to_owned())?;
         require((0.0..=0.99).contains(&method.restart), || "restart must be from 0 to 0.99".to_owned())?;
-        let needed = weight_count(&self.tuples, &self.stages) * if method.coherence { 12 } else { 4 };
+        let needed = weight_count(&self.tuples, &self.stages) * if method.coherence { 8 } else { 4 };
         if needed > self.memory { Err(NetworkError::TooLarge { needed, limit: self.memory }) } else { Ok(()) }
     }
 }

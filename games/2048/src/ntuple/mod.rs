@@ -12,6 +12,7 @@
 //! ```
 
 mod bench;
+mod coherence;
 mod evaluator;
 mod file;
 mod interleaved;

@@ -3,8 +3,8 @@
 //! This is the oracle of the tests and the first rung of the benchmark. It draws the same random numbers as the
 //! kernels and adds in the same order, so the two learn the same weights to the last bit.
 
+use super::coherence::Sums;
 use super::interleaved::SNAPSHOT_INTERVAL;
-use super::trace::TINY;
 use super::{Method, Plan};
 use crate::{Board, Move};
 use bitply_core::{Rng, Symmetry};
@@ -13,8 +13,7 @@ use std::collections::VecDeque;
 #[derive(Clone, Copy)]
 struct Weight {
     value: f32,
-    error_sum: f32,
-    error_size: f32,
+    sums: Sums,
 }
 
 pub(super) struct Learner {
@@ -23,6 +22,8 @@ pub(super) struct Learner {
     horizon: usize,
     /// For each tuple, the weights of one stage after another. All stages are open.
     tables: Vec<Vec<Weight>>,
+    /// The tuple, the index and the sums of each weight in an update.
+    touched: Vec<(usize, usize, Sums)>,
     pub moves: u64,
     pub scores: Vec<u32>,
 }
@@ -62,10 +63,17 @@ fn for_each_index(plan: &Plan, board: Board, mut visit: impl FnMut(usize, usize,
 
 impl Learner {
     pub(super) fn new(plan: &Plan, method: Method) -> Self {
-        let weight =
-            Weight { value: plan.optimism / (8 * plan.tuples.0.len()) as f32, error_sum: 0.0, error_size: 0.0 };
+        let weight = Weight { value: plan.optimism / (8 * plan.tuples.0.len()) as f32, sums: Sums::default() };
         let tables = plan.tuples.sizes().map(|size| vec![weight; size * plan.stages.count()]).collect();
-        Self { plan: plan.clone(), method, horizon: method.horizon(), tables, moves: 0, scores: Vec::new() }
+        Self {
+            plan: plan.clone(),
+            method,
+            horizon: method.horizon(),
+            tables,
+            touched: Vec::new(),
+            moves: 0,
+            scores: Vec::new(),
+        }
     }
 
     /// In the order of a file.
@@ -91,16 +99,20 @@ impl Learner {
         let Some(Afterstate { board, value, .. }) = visits.pop_front() else { return };
         let error = value + errors - self.value(board);
         let step = error * (self.method.rate / (8 * self.tables.len()) as f32);
+        // A symmetric board has some weights twice. Both steps then go by the rate from before the first.
+        self.touched.clear();
         for_each_index(&self.plan, board, |tuple, _, index| {
+            self.touched.push((tuple, index, self.tables[tuple][index].sums))
+        });
+        for &(tuple, index, sums) in &self.touched {
             let weight = &mut self.tables[tuple][index];
             if self.method.coherence {
-                weight.value += step * ((weight.error_sum.abs() + TINY) / (weight.error_size + TINY));
-                weight.error_sum += error;
-                weight.error_size += error.abs();
+                weight.value += step * sums.rate();
+                weight.sums = sums.with(error);
             } else {
                 weight.value += step;
             }
-        });
+        }
     }
 
     /// Makes one move of a game, or ends it and begins the next.

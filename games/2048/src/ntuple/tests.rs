@@ -101,3 +101,19 @@ pub(crate) fn downgrading_halves_the_tiles_above_the_largest_gap_and_keeps_the_m
         assert_eq!(cells.map(|cell| cell.min(3)), board.exponents().map(|cell| cell.min(3)), "new tiles merge alike");
     }
 }
+
+pub(crate) fn sums_in_sixteen_bits_follow_exact_ones() {
+    let (rng, mut sums, mut exact) = (&mut Rng::new(1), super::coherence::Sums::default(), [0.0; 2]);
+    // Rounded to the nearest, the sums would stop growing after a few hundred errors.
+    for _ in 0..100_000 {
+        let error = 100.0 * rng.unit() - 30.0;
+        sums = sums.with(error as f32);
+        exact = [exact[0] + error, exact[1] + error.abs()];
+        assert!(sums.rate() <= 1.0);
+    }
+    assert!(
+        sums.get().into_iter().zip(exact).all(|(sum, exact)| (f64::from(sum) / exact - 1.0).abs() < 0.2),
+        "{:?}",
+        sums.get()
+    );
+}

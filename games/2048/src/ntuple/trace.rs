@@ -1,19 +1,18 @@
 //! Delayed TD(λ): a game's last few afterstates are buffered, and each is updated toward its truncated λ-return.
 
+use super::coherence::{Sums, steps_and_sums};
 use super::lookups::total;
 use super::memory::Number;
 use super::{Method, Network};
 use bitply_core::cpu::prefetch;
-
-/// Makes the TC rate of a weight with no errors yet 1, rather than 0/0.
-pub(super) const TINY: f32 = 1e-20;
+use fearless_simd::Simd;
 
 /// The parameters that all threads update.
 #[derive(Clone, Copy)]
 pub(super) struct Parameters<'a> {
     pub network: &'a Network,
-    /// For each weight, the sums of its signed and of its absolute errors. Empty without temporal coherence.
-    pub errors: &'a [[Number; 2]],
+    /// Each weight's [`Sums`]. Empty without temporal coherence.
+    pub errors: &'a [Number],
     pub method: Method,
 }
 
@@ -21,7 +20,7 @@ impl Parameters<'_> {
     /// Moves an afterstate's value toward a target. The value is recomputed, since other updates have changed some of
     /// its weights: stale errors overshoot, and at a rate of 1 they diverge.
     #[inline(always)]
-    fn update(&self, quads: &[[u32; 4]], target: f32) {
+    fn update<S: Simd>(&self, simd: S, quads: &[[u32; 4]], target: f32) {
         let (weights, mut sums) = (self.network.weights(), [0.0; 4]);
         for quad in quads {
             sums.iter_mut().zip(quad).for_each(|(sum, &place)| *sum += weights[place as usize].get());
@@ -35,12 +34,18 @@ impl Parameters<'_> {
                 .for_each(|weight| weight.set(weight.get() + step));
         }
         let errors = &self.errors[..weights.len()];
-        for &place in places {
-            let (weight, [signed, absolute]) = (&weights[place as usize], &errors[place as usize]);
-            let (sum, size) = (signed.get(), absolute.get());
-            weight.set(weight.get() + step * ((sum.abs() + TINY) / (size + TINY)));
-            signed.set(sum + error);
-            absolute.set(size + error.abs());
+        // A tuple's eight rates are worked out together, in one vector.
+        for tuple in places.as_chunks::<8>().0 {
+            let mut sums = [0; 8];
+            for lane in 0..8 {
+                sums[lane] = errors[tuple[lane] as usize].sums().0;
+            }
+            let (steps, sums) = steps_and_sums(simd, sums, step, error);
+            for lane in 0..8 {
+                let weight = &weights[tuple[lane] as usize];
+                weight.set(weight.get() + steps[lane]);
+                errors[tuple[lane] as usize].set_sums(Sums(sums[lane]));
+            }
         }
     }
 }
@@ -82,7 +87,7 @@ impl Trace {
     /// Records the newest afterstate's TD error, and makes the updates that are due. `next` is `None` at the end of the
     /// game.
     #[inline(always)]
-    pub(super) fn learn(&mut self, parameters: &Parameters<'_>, next: Option<f32>) {
+    pub(super) fn learn<S: Simd>(&mut self, simd: S, parameters: &Parameters<'_>, next: Option<f32>) {
         if self.oldest == self.end {
             return;
         }
@@ -95,7 +100,7 @@ impl Trace {
                 errors = errors * parameters.method.lambda + self.afterstates[self.slot(afterstate)].error;
             }
             let oldest = &self.afterstates[self.slot(self.oldest)];
-            parameters.update(&oldest.quads, oldest.value + errors);
+            parameters.update(simd, &oldest.quads, oldest.value + errors);
             self.oldest += 1;
         }
     }

@@ -184,7 +184,7 @@ fn damaged_files_name_the_cause() {
 #[test]
 fn a_network_is_refused_by_the_size_of_its_weights_and_their_rates() {
     let (mut plan, mut method) = (plan("0123456 0123457", "16384"), Method::default());
-    assert!(matches!(Learner::new(&plan, method), Err(NetworkError::TooLarge { needed, .. }) if needed == 12 << 30));
+    assert!(matches!(Learner::new(&plan, method), Err(NetworkError::TooLarge { needed, .. }) if needed == 8 << 30));
     (plan.memory, method.coherence) = (1 << 30, false);
     assert!(matches!(Learner::new(&plan, method), Err(NetworkError::TooLarge { needed, .. }) if needed == 4 << 30));
 }

@@ -14,7 +14,7 @@ pub struct Args {
     /// Where the tables go. The same command goes on with unfinished ones
     #[arg(long, short, value_name = "FOLDER")]
     out: PathBuf,
-    /// tiny (30 MB, to try), small (1.3 GB, minutes) or large (8 GB, ten minutes or more)
+    /// tiny (30 MB, to try), small (1.3 GB, minutes) or large (8.6 GB, five times as long)
     #[arg(long, short, default_value = "small")]
     size: Size,
     /// Replace the tables there that are damaged, or of another size or version
