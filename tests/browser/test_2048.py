@@ -39,6 +39,24 @@ def test_2048(page, click, refused):
     expect(page.locator("#values")).to_contain_text(re.compile("Play (left|right|up|down)"))
 
 
+def test_a_game_is_saved_without_its_undone_moves(page, click, download, bitply, tmp_path):
+    page.goto("/2048")
+    expect(page.locator(".tile")).to_have_count(2)
+    page.click("#setup summary")
+    page.fill("#text", "2,2,4,8/0,0,16,32/0,0,0,64/0,0,0,128")
+    click("Set")
+    expect(page.locator(".tile")).to_have_count(8)
+    for key, moves in [("ArrowLeft", 1), ("ArrowRight", 2), ("u", 1), ("ArrowDown", 2)]:
+        page.keyboard.press(key)
+        expect(page.locator("#tally")).to_contain_text(f"score{moves}moves")
+    page.reload()
+    expect(page.locator("#tally")).to_contain_text("2moves")
+    record = tmp_path / "game.txt"
+    record.write_text(download("#save"))
+    graded = bitply("2048", "review", str(record), "--json")
+    assert [json.loads(line)["played"] for line in graded.splitlines()] == ["left", "down"]
+
+
 def test_the_hint_is_the_move_of_the_command(page, click, bitply):
     page.goto("/2048")
     expect(page.locator(".tile")).to_have_count(2)

@@ -163,7 +163,7 @@ fn every_rung_of_the_benchmark_agrees_and_the_fingerprint_holds() {
     let named = |ladder: &str| rungs.iter().filter(|rung| rung["ladder"] == ladder).collect::<Vec<_>>();
     assert_eq!(named("playouts").len(), 2 + bitply::core::simd::Isa::available().count());
     // A change of speed keeps this number. A change of strength alters it, and is judged by a run.
-    assert_eq!(named("fingerprint")[0]["nodes"], 5_502_063);
+    assert_eq!(named("fingerprint")[0]["nodes"], 2_172_175);
 }
 
 #[test]
@@ -206,7 +206,10 @@ fn tables_are_built_once_and_then_advise_and_grade() {
     let missing = run("run --player tables:path=t");
     assert!(missing.0 == 2 && missing.2.contains("is missing; `bitply 2048 tables --out t` makes it"), "{missing:?}");
     assert!(values(&run("tables --out t --size tiny --json").1, "states_valued")[0].as_u64() > Some(1_000_000));
-    assert_eq!(values(&run("tables --out t --size tiny --json").1, "states_valued"), json!([0]));
+    let again: Value = run("tables --out t --size tiny --json").1.parse().unwrap();
+    assert!(
+        again["states_valued"] == 0 && ["table", "states", "bytes", "seconds"].iter().all(|&key| !again[key].is_null())
+    );
     assert!(run("tables --out t").2.contains("t has the tiny tables"));
 
     let best: Value = run(&format!("best {CORNER} --player tables:path=t --json")).1.parse().unwrap();

@@ -57,10 +57,11 @@ const RUNS: &[&str] = &[
     "gomoku check --games 1 --rules size=5",
     "knights match random random random --games 3",
     "knights check --games 1",
+    "2048 review record.txt",
 ];
 
 /// These print no JSON, or take long or need a tool, and have their keys checked in their own tests.
-const ELSEWHERE: &str = "2048 play, gomoku play, tetris watch, tetris sequence, flow codingame, knights codingame, \
+const ELSEWHERE: &str = "2048 play, 2048 tables, gomoku play, tetris watch, tetris sequence, flow codingame, knights codingame, \
     completions, serve, bench, guard, bundle, new, room judge, room trial, gomoku engine, knights engine, knights play, \
     league 2048, league gomoku, league knights, league tetris, tune 2048, tune gomoku, tune knights";
 
@@ -98,6 +99,7 @@ fn keys() {
         ("end.txt", "v1 rgb#####/########/########/########/########/########/########/######## - 0,1,2"),
         ("once.sh", &crate::matches::failing_once("exit")),
         ("green.sh", &crate::knights::script("[ $own = g ] && exit; echo $move")),
+        ("record.txt", "2,2,0,0/0,0,0,0/0,0,0,0/0,0,0,0; left"),
         ("field.txt", "#.#.#.#.#.\n"),
         ("beaten.txt", "bitply tetris 1\n\noooo\n\noooo\n"),
         ("other-trace.txt", "bitply tetris-trace 1\nheight 20\nI 1 9 - 0\n"),

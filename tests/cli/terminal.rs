@@ -68,15 +68,19 @@ impl Drop for Terminal {
 
 #[test]
 fn a_person_plays_2048_through_a_resize() {
-    let Some(terminal) = Terminal::start("2048 play 2,2,4,0/0,0,0,0/0,0,0,0/0,0,0,0") else { return };
+    let Some(terminal) = Terminal::start("2048 play 2,2,4,0/0,0,0,0/0,0,0,0/0,0,0,0 --out game.txt") else { return };
     terminal.expect("Your move.");
     terminal.press("Left", "score 4, moves 1");
     terminal.tmux(&["resize-window", "-x", "20", "-y", "9"]);
     terminal.expect("Enlarge");
     terminal.tmux(&["resize-window", "-x", "90", "-y", "30"]);
     terminal.press("u ?", "hint: ");
-    terminal.press("q", "2,2,4,0/0,0,0,0/0,0,0,0/0,0,0,0");
+    terminal.press("Right", "score 4, moves 1");
+    terminal.press("n", "score 0, moves 0");
+    terminal.press("q", "restored");
     terminal.expect_restored(0);
+    let record = std::fs::read_to_string(terminal.0.path().join("game.txt")).unwrap();
+    assert!(record.contains("\n2,2,4,0/0,0,0,0/0,0,0,0/0,0,0,0;\nright ") && record.lines().count() == 3, "{record}");
 }
 
 #[test]

@@ -156,13 +156,18 @@ fn ntuple(game: &Game2048, spec: &PlayerSpec) -> Result<Player, PlayerError> {
     let path = path.ok_or_else(|| spec.error("it needs weights=FILE, which `bitply 2048 train` makes"))?;
     let network = Network::load_shared(path.as_ref()).map_err(|cause| spec.error(cause))?;
     let search = Expectimax::new(*game, NetworkEvaluator::new(network, game.isa), config);
-    let search = Downgrading { search: search.map_err(|cause| spec.error(cause))?, largest_exponent };
+    let search = Downgrading {
+        search: search.map_err(|cause| spec.error(cause))?,
+        downgrade: Board::downgraded,
+        largest_exponent,
+    };
     Ok(Player::from_search(game, Box::new(search), own, Budget::count(3)))
 }
 
 /// Tile downgrading: searches a board of large tiles as the same board with smaller ones, which the evaluator knows better.
 pub(crate) struct Downgrading<E> {
     pub search: Expectimax<Game2048, E>,
+    pub downgrade: fn(Board, u8) -> Board,
     pub largest_exponent: u8,
 }
 
@@ -177,7 +182,7 @@ impl<E: Evaluator<Game2048>> Search for Downgrading<E> {
         rng: &mut Rng,
         observer: Observer<'_, Action>,
     ) -> Option<Analysis<'_, Action>> {
-        let position = Position::new(position.board().downgraded(self.largest_exponent), position.awaits_tile());
+        let position = Position::new((self.downgrade)(position.board(), self.largest_exponent), position.awaits_tile());
         self.search.analyze(&position, budget, rng, observer)
     }
 }

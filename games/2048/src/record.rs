@@ -85,7 +85,7 @@ impl FromStr for Record {
         record::check_header::<Game2048>("", text).map_err(|cause| ParseError::new(1, 1, cause))?;
         let first = lines(text, '#').next().ok_or_else(|| ParseError::new(1, 1, "there is no game"))?;
         let Some((board, _)) = first.text().split_once(';') else {
-            return Err(first.error("a record starts with its first board and a semicolon"));
+            return Err(first.error("a record starts with its first board and a semicolon, on one line"));
         };
         let start: Board = board.parse().map_err(|cause: crate::BoardError| first.error(cause.to_string()))?;
         let line = Line::read(&Game2048::default(), text, 0)?;

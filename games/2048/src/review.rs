@@ -67,7 +67,10 @@ impl Reviewer {
         // Small walls are worth little, so only a search can say what shifting them costs.
         let is_fair = |probe: &Probe| probe.is_exact() || probe.chance(played) != Some(0.0);
         let by_table = self.tables.as_ref().and_then(|tables| tables.probe(board)).filter(is_fair).and_then(|probe| {
-            Some(Graded { probe: Some(probe), ..Graded::new(Move::ALL.map(|mv| probe.chance(mv)), played, f64::abs)? })
+            Some(Graded {
+                probe: Some(probe),
+                ..Graded::new(Move::ALL.map(|mv| probe.most_chance(mv)), played, f64::abs)?
+            })
         });
         let graded = by_table.or_else(|| {
             self.player.new_game();

@@ -128,6 +128,23 @@ impl Board {
         Self::from_exponents(exponents)
     }
 
+    /// The same, but only if no tile that is left as it is can grow to meet a halved one within 255 moves. A search then
+    /// finds just the merges of the real board.
+    #[cfg(feature = "arena")]
+    pub(crate) fn downgraded_exactly(self, most: u8) -> Self {
+        if self.exponents().into_iter().all(|exponent| exponent <= most) {
+            return self;
+        }
+        let smaller = self.downgraded(most);
+        let pairs = || self.exponents().into_iter().zip(smaller.exponents());
+        // Each run of tiles that was halved as often must stay out of reach of all below it.
+        let is_apart = |(real, halved): (u8, u8)| {
+            let below = pairs().filter(|&(other, its)| other - its < real - halved).map(|(_, its)| 1_u32 << its);
+            real == halved || below.sum::<u32>() + 4 * 255 < 1 << halved
+        };
+        if pairs().all(is_apart) { smaller } else { self }
+    }
+
     /// The number of empty cells.
     #[inline]
     pub fn empty_count(self) -> u32 {

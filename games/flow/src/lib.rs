@@ -70,5 +70,6 @@ pub const UNIT_TESTS: &[fn()] = &[
     agreement::clause_learning_agrees_with_the_sweeps_on_larger_boards,
     agreement::the_rising_allowance_finds_a_solution_if_there_is_one,
     agreement::threads_change_neither_the_solutions_nor_the_work,
+    portfolio::a_turn_that_was_taken_early_is_never_lost,
     count::tests::decimals_agree_with_u128,
 ];

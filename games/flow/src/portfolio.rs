@@ -157,7 +157,9 @@ impl<'a> Portfolio<'a> {
     #[cfg(feature = "threads")]
     fn take_turns_at_once(&mut self) {
         let Self { board, memory, spent, threads, .. } = *self;
-        let mut due = Vec::from_iter(self.runners.iter_mut().filter(|runner| runner.entry.start <= spent));
+        // A runner that was passed over in the last round still has that turn's result.
+        let is_due = |runner: &&mut Runner| runner.entry.start <= spent && runner.ready.is_none();
+        let mut due = Vec::from_iter(self.runners.iter_mut().filter(is_due));
         due.sort_by_key(|runner| runner.entry.share);
         let (helpers, due) = (threads.min(due.len()), std::sync::Mutex::new(due));
         let next = || due.lock().ok()?.pop();
@@ -181,4 +183,24 @@ impl Kind {
             Self::Route(seed) => Box::new(Route::new(board.plain(), seed)),
         }
     }
+}
+
+/// A search that gives up takes its family along, and the runners that then move up are passed over once.
+#[cfg(feature = "unit-tests")]
+pub(crate) fn a_turn_that_was_taken_early_is_never_lost() {
+    let puzzle: crate::Puzzle = "a...\n....\n....\n..a.".parse().unwrap();
+    let (board, memory) = (Board::new(&puzzle, crate::Rules::DEFAULT), Memory::new(1 << 30));
+    let kinds = [Kind::Diagonal(Family::Filling, 0), Kind::Diagonal(Family::Filling, 1), Kind::Rows(Order::Depth, 0)];
+    let [alone, together] = [1, 2].map(|threads| {
+        let entries = kinds.map(|kind| Entry { kind, share: 1, start: SLICE_DIVISOR * TURN.1 });
+        let mut portfolio = Portfolio::new(&board, &memory, entries.to_vec(), threads);
+        portfolio.next_round().unwrap();
+        portfolio.turn = 1;
+        std::iter::repeat_with(|| portfolio.step().unwrap()).find_map(|event| match event? {
+            Event::Total(count) => Some(count),
+            Event::Found(..) => None,
+        })
+    });
+    let count = crate::reference::count(&puzzle, crate::Rules::DEFAULT, u64::MAX);
+    assert!(count > 0 && alone == Some(count.into()) && together == alone, "{count} {alone:?} {together:?}");
 }

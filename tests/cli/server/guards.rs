@@ -49,6 +49,7 @@ fn a_player_names_no_file_or_program_and_keeps_to_the_limits() {
             refusal(address, route, json!({ "player": player }), words);
         }
     }
+    refusal(address, "2048/play", json!({ "player": "tables:path=." }), "cannot name a file");
     refusal(address, "home/bench", json!({ "game": "--help" }), "the games are");
     let long = send(address, "POST /api/2048/move", "Host: localhost\r\nContent-Length: 2000001", "");
     assert_eq!(receive(long).0, 413);
@@ -79,7 +80,7 @@ fn a_port_in_use_and_bad_weights_are_named() {
         Server::bind(settings).err().unwrap().to_string()
     };
     assert!(failure(&|settings| settings.port = start().port()).contains("is in use"));
-    for (player, words) in [("greedy", "ntuple, alphabeta, puct"), ("ntuple", "missing"), ("puct", "missing")] {
+    for (player, words) in [("greedy", "ntuple, tables, alphabeta, puct"), ("ntuple", "missing"), ("puct", "missing")] {
         assert!(failure(&|settings| _ = settings.weights.insert(player.into(), "missing".into())).contains(words));
     }
 }

@@ -14,7 +14,7 @@ fn keys() {
     let requests = [
         ("2048/about gomoku/about tetris/about flow/about knights/about room/count", json!({})),
         (
-            "2048/board 2048/move 2048/play",
+            "2048/board 2048/move 2048/play 2048/record",
             json!({ "seed": 1, "turn": 0, "move": "up", "player": "greedy", "moves": 1 }),
         ),
         (

@@ -40,11 +40,13 @@ impl Probation {
         if !(0..self.games).all(|game| score.has(game) || held().any(|played| played.game == game)) {
             return Ok(Vec::new());
         }
-        let Some(first) = held().filter(|played| is_at_fault(played, side)).min_by_key(|played| played.game) else {
-            // The referee failed in all of them, which says nothing of the sides.
+        let games = self.games - held().filter(|played| played.is_void() && played.game < self.games).count() as u64;
+        let first = held().filter(|played| is_at_fault(played, side)).min_by_key(|played| played.game);
+        let Some(first) = first.filter(|_| 2 * games > self.games) else {
+            // The referee failed in half of them or more, which leaves too little to go by.
             self.unproven.clear();
             return Ok(std::mem::take(&mut self.held));
         };
-        Err(Error::Broken { player: score.players()[side].clone(), games: self.games, reason: first.explain(side) })
+        Err(Error::Broken { player: score.players()[side].clone(), games, reason: first.explain(side) })
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::{Error, PlayerSpec};
 use std::env;
+use std::io::ErrorKind;
 use std::path::{self, Path, PathBuf};
 use std::time::SystemTime;
 use walkdir::{DirEntry, WalkDir};
@@ -9,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 /// These are often given by a path, as in `.venv/bin/python`, and are still not the engine.
 const INTERPRETERS: [&str; 4] = ["python", "pypy", "java", "node"];
 /// Folders that tools fill while a bot is built or run.
-const GENERATED: [&str; 4] = ["__pycache__", "build", "node_modules", "target"];
+const GENERATED: [&str; 5] = ["__pycache__", "build", "node_modules", "target", "venv"];
 const MOST_FILES_IN_A_FOLDER: usize = 5_000;
 
 #[derive(Clone, Debug, Default)]
@@ -70,7 +71,11 @@ impl Sources {
         };
         let mut sources = Self::default();
         for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_source) {
-            let file = entry.map_err(|cause| cause.to_string())?.into_path();
+            let file = match entry {
+                // A link that leads nowhere, such as an editor's lock.
+                Err(error) if error.io_error().is_some_and(|cause| cause.kind() == ErrorKind::NotFound) => continue,
+                entry => entry.map_err(|cause| cause.to_string())?.into_path(),
+            };
             if file.is_file() {
                 sources.extend(Self::of_program(vec![(file.clone(), file.clone())], file));
             }

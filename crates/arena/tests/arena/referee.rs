@@ -103,6 +103,8 @@ fn a_bot_that_is_a_folder_is_known_by_its_sources() {
         fs::create_dir_all(folder.path(name)).unwrap();
     }
     ["bot/src/main.c", "bot/build/main.o"].iter().for_each(|name| folder.write(name, "1"));
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("gone", folder.path("bot/.#main.c")).unwrap();
     let referee = folder.referee("echo >>$D/bot/build/main.o; echo 1; echo 0; exit", 2);
     let play = |games| folder.play(&referee, &["$D/bot", "other"], |it| it.games = games);
     assert_eq!([play(4), play(8)].map(|score| score.unwrap().tally()), [[2, 0, 2], [4, 0, 4]]);
@@ -116,6 +118,11 @@ fn a_failure_of_the_referee_does_not_clear_a_broken_bot() {
     let referee = folder.referee(&format!("{COUNT}; [ $n = 1 ] && exit 1"), 2);
     let outcome = folder.play(&referee, &["echo 1", "echo -1"], |it| (it.games, it.threads) = (40, 1));
     assert!(matches!(outcome, Err(Error::Broken { .. })), "{:?}", outcome.map(|score| score.tally()));
+
+    // Nor does one fault among such failures condemn it.
+    let folder = Folder::new();
+    let referee = folder.referee(&format!("{COUNT}; [ $n -lt 4 ] && exit 1; [ $n = 4 ] && echo -1 && echo -1"), 2);
+    assert!(folder.play(&referee, &["echo 1", "echo 2"], |it| it.threads = 1).is_ok());
 }
 
 #[test]

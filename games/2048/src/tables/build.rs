@@ -113,10 +113,10 @@ impl Build {
         let output = Output::claim(&self.folder.join(MANIFEST), Replace::Anything)?;
         let manifest = Manifest::new(self.size, recipes.iter().map(|recipe| recipe.formation).collect());
         let jobs = self.jobs(recipes)?;
-        let earlier = Manifest::read(&self.folder).ok();
-        if earlier.as_ref() != Some(&manifest) {
-            let paths = earlier.iter().flat_map(|it| &it.tables).map(|formation| table_path(&self.folder, formation));
-            paths.filter(|path| jobs.iter().all(|job| job.path != *path)).for_each(|path| _ = fs::remove_file(path));
+        if Manifest::read(&self.folder).ok().as_ref() != Some(&manifest) {
+            if output.has_contents() {
+                self.remove_others(&jobs);
+            }
             output.write(|out| writeln!(out, "{:#}", serde_json::to_value(&manifest)?))?;
         }
         let total = jobs.iter().filter(|job| !job.is_finished).flat_map(|job| &job.states).sum();
@@ -139,12 +139,27 @@ impl Build {
         Ok(Some(built))
     }
 
+    /// Removes the tables of an earlier set that this one does not have, finished or not.
+    fn remove_others(&self, jobs: &[Job]) {
+        for path in fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+            let is_unfinished = path.extension().is_some_and(|ending| ending == "part" || ending == "checkpoint");
+            let table = if is_unfinished { path.with_extension("") } else { path.clone() };
+            if jobs.iter().all(|job| job.path != table)
+                && table.extension() == Some("table".as_ref())
+                && file::is_ours(&path)
+            {
+                _ = fs::remove_file(path);
+            }
+        }
+    }
+
     fn jobs(&self, recipes: Vec<Recipe>) -> Result<Vec<Job>, TablesError> {
-        if !self.force && self.folder.join(MANIFEST).exists() {
-            let found = Manifest::read(&self.folder)?.size;
-            if found != self.size {
+        match Manifest::read(&self.folder) {
+            Ok(Manifest { size: found, .. }) if found != self.size && !self.force => {
                 return Err(TablesError::OtherSize { path: self.folder.clone(), found });
             }
+            Err(TablesError::Unusable { path, .. }) if self.force || !path.exists() => {}
+            read => drop(read?),
         }
         let job = |recipe: Recipe| {
             let (path, ranges) = (table_path(&self.folder, &recipe.formation), Ranges::new(&recipe.formation));

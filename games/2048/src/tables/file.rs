@@ -1,4 +1,4 @@
-//! A table's file. `docs/formats.md` has the layout.
+//! A table's file. `docs/2048-tables.md` has the layout.
 
 #![allow(unsafe_code)]
 
@@ -8,7 +8,7 @@ use super::induction::Layer;
 use super::risk;
 use memmap2::Mmap;
 use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 const MAGIC: &[u8; 16] = b"bitply-2048-tabl";
@@ -51,6 +51,12 @@ fn read_header(bytes: &[u8]) -> Result<Formation, String> {
 
 const CUT_SHORT: &str = "is cut short";
 const DAMAGED: &str = "is damaged";
+
+/// Whether it starts as a table or a checkpoint of any version does.
+pub(super) fn is_ours(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *MAGIC
+}
 
 /// Starts a file, with room for its directory.
 pub(super) fn start(file: &mut File, formation: &Formation) -> io::Result<()> {

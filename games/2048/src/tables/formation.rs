@@ -71,6 +71,17 @@ impl Formation {
         !nonzero(board ^ (u64::from(self.goal) * CELLS)) & self.goal_cells != 0
     }
 
+    /// Whether a board with the walls in place is within the limits.
+    pub fn holds(&self, board: u64) -> bool {
+        let count = |exponent| exponents(board).filter(|&tile| tile == exponent).count();
+        let filling: usize = (1..LARGE).map(|exponent| count(exponent) << exponent).sum();
+        exponents(board).zip(exponents(self.caps)).all(|(tile, cap)| tile < LARGE || tile <= cap)
+            && (LARGE..WALL).all(|exponent| count(exponent) <= 2)
+            && (LARGE..WALL).filter(|&exponent| count(exponent) == 2).count() <= self.most_pairs.into()
+            && filling <= self.most_filling.into()
+            && layer_of(board) < self.layers()
+    }
+
     /// Every skeleton that is short of the goal, in a list for each [`layer_of`].
     pub fn skeletons(&self) -> Vec<Vec<u64>> {
         let mut lists = vec![Vec::new(); self.layers()];

@@ -32,15 +32,22 @@ impl Manifest {
     }
 
     pub fn read(folder: &Path) -> Result<Self, TablesError> {
+        let no_folder = |cause| Err(TablesError::NoFolder { path: folder.to_owned(), cause });
+        if folder.is_file() {
+            return no_folder("is a file, and not the folder of the tables");
+        } else if folder.starts_with("~") && !folder.exists() {
+            return no_folder("is missing; a shell does not expand ~ there, so write $HOME");
+        }
         let (path, mut text) = (folder.join(MANIFEST), String::new());
         let read = File::open(&path).and_then(|file| file.take(MOST_BYTES).read_to_string(&mut text));
         let text = text.trim_start_matches('\u{feff}');
         let cause = match (read, serde_json::from_str::<Format>(text)) {
             (Err(error), _) if error.kind() == io::ErrorKind::NotFound => "is missing".to_owned(),
-            (Err(error), _) => format!("cannot be read: {error}"),
+            (Err(cause), _) => return Err(bitply_arena::Error::Read { path, cause }.into()),
             (_, Ok(Format { format, version })) if format == FORMAT && version != VERSION => {
                 format!("is of version {version}, but this bitply reads {VERSION}")
             }
+            _ if !text.is_empty() && !text.contains(FORMAT) => return Err(TablesError::OtherManifest { path }),
             _ => match serde_json::from_str::<Self>(text) {
                 Ok(manifest) if manifest.format.format == FORMAT => return Ok(manifest),
                 Ok(_) => "does not list tables".to_owned(),

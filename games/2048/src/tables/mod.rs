@@ -32,6 +32,10 @@ pub enum TablesError {
     Unusable { path: PathBuf, cause: String, command: String },
     #[error("{} has the {found} tables; use another folder, or --force to replace them", path.display())]
     OtherSize { path: PathBuf, found: Size },
+    #[error("{} is not bitply's, so it is left as it is; use another folder", path.display())]
+    OtherManifest { path: PathBuf },
+    #[error("{} {cause}", path.display())]
+    NoFolder { path: PathBuf, cause: &'static str },
     #[error(transparent)]
     Other(#[from] bitply_arena::Error),
 }

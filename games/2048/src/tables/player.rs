@@ -2,7 +2,7 @@
 
 use super::Tables;
 use crate::players::{Downgrading, expectimax_defaults};
-use crate::{Action, Game2048, Heuristic, Player, Position};
+use crate::{Action, Board, Game2048, Heuristic, Player, Position};
 use bitply_arena::playable::AnySearch;
 use bitply_arena::{Keys, PlayerError, PlayerSpec};
 use bitply_core::Rng;
@@ -113,8 +113,9 @@ pub(crate) fn new(
     let heuristic = Heuristic::for_tables().with_pruning(config.cutoff > 0.0);
     let evaluator = Probing { heuristic, tables: probes.then(|| tables.clone()), is_worthwhile: false };
     let search = Expectimax::new(*game, evaluator, config).map_err(|cause| spec.error(cause))?;
-    // That keeps a game past 65,536 on the row tables.
-    let mut search: AnySearch<Game2048> = Box::new(Downgrading { search, largest_exponent: 15 });
+    // The row tables end at 32,768, and a search without them is many times slower.
+    let mut search: AnySearch<Game2048> =
+        Box::new(Downgrading { search, downgrade: Board::downgraded_exactly, largest_exponent: 15 });
     if plays_by_table {
         search = Box::new(ByTable { tables: tables.clone(), heuristic, search, moves: Vec::with_capacity(4) });
     }

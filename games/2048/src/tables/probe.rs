@@ -21,6 +21,8 @@ pub struct Tables {
 pub struct Probe {
     formation: Formation,
     chances: [Option<f64>; 4],
+    /// Whether each move stays within the formation's limits.
+    is_within: [bool; 4],
     is_exact: bool,
 }
 
@@ -42,12 +44,18 @@ impl Probe {
     }
 
     /// The probability of reaching the goal after a move, under the best play within the formation. It is 0 for a move
-    /// that shifts a wall. `None` if the move is illegal, or the table left it out as too poor.
+    /// that shifts a wall. `None` if the move is illegal, or the table does not have it.
     pub fn chance(&self, mv: Move) -> Option<f64> {
         self.chances[mv as usize]
     }
 
-    /// The highest of those.
+    /// The same, but for a move that was left out as too poor, the most that it can have. `None` is then for one that is
+    /// illegal or passes the table's limits, and may be good or bad.
+    pub fn most_chance(&self, mv: Move) -> Option<f64> {
+        self.chance(mv).or(self.is_within[mv as usize].then_some(f64::from(self.formation.floor_percent) / 100.0))
+    }
+
+    /// The highest probability of any move.
     pub fn best_chance(&self) -> f64 {
         self.chances.into_iter().flatten().fold(0.0, f64::max)
     }
@@ -125,12 +133,12 @@ impl Tables {
                 let masked = view.masked(after);
                 if formation.has_goal(masked) { Some(1.0) } else { Some(1.0 - f64::from(view.table.risk(masked)?)) }
             };
-            let is_short_of_goal = !formation.has_goal(view.masked(board));
-            let probe = is_short_of_goal.then(|| Probe {
-                formation,
-                chances: Move::ALL.map(chance),
-                is_exact: view.is_exact,
-            })?;
+            let chances = (!formation.has_goal(view.masked(board))).then(|| Move::ALL.map(chance))?;
+            let is_within = Move::ALL.map(|mv| {
+                let slide = board.slide(mv);
+                slide.moved && (chances[mv as usize].is_some() || formation.holds(view.masked(slide.board)))
+            });
+            let probe = Probe { formation, chances, is_within, is_exact: view.is_exact };
             (probe.best_chance() > 0.0).then_some(probe)
         })
     }

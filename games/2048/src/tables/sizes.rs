@@ -48,12 +48,11 @@ pub(super) struct Recipe {
 /// The cell that touches both ends of a corner of five.
 const SIXTH_CELL: u64 = 1 << 24;
 
-/// With a corner of six, or once the last stage is won, the search can take the goal from anywhere.
-///
 /// `caps` has a hexadecimal digit for each cell, in reading order.
 pub(super) fn corner(caps: u64, goal: u8, floor_percent: u8, megabytes: u64) -> Recipe {
     let caps =
         crate::Board { low: caps, high: 0 }.transformed(Symmetry { transpose: false, mirror: true, flip: true }).low;
+    // A sixth wall must be made in its place. A goal that only merges into the walls may be anywhere.
     let goal_cells = if caps & (15 * SIXTH_CELL) == 15 * SIXTH_CELL || goal == 10 { CELLS } else { SIXTH_CELL };
     let formation =
         Formation { caps, goal, goal_cells, most_filling: 96, most_excess: 80, most_pairs: 1, floor_percent };

@@ -2,7 +2,7 @@
 
 use super::file::Table;
 use super::fillings::FILLINGS;
-use super::formation::{Formation, LARGE, WALL, exponents, layer_of, skeleton_of};
+use super::formation::{Formation, WALL, layer_of, skeleton_of};
 use super::index::{Index, Ranges};
 use super::manifest::table_path;
 use super::sizes::{Recipe, corner};
@@ -35,16 +35,6 @@ fn slid(formation: &Formation, board: u64, mv: Move) -> Option<u64> {
     ((after.low & walls, after.high) == (before.low & walls, before.high)).then_some(after.low | walls)
 }
 
-fn holds(formation: &Formation, board: u64) -> bool {
-    let count = |exponent| exponents(board).filter(|&tile| tile == exponent).count();
-    let filling: usize = (1..LARGE).map(|exponent| count(exponent) << exponent).sum();
-    exponents(board).zip(exponents(formation.caps)).all(|(tile, cap)| tile < LARGE || tile <= cap)
-        && (LARGE..WALL).all(|exponent| count(exponent) <= 2)
-        && (LARGE..WALL).filter(|&exponent| count(exponent) == 2).count() <= formation.most_pairs.into()
-        && filling <= formation.most_filling.into()
-        && layer_of(board) < formation.layers()
-}
-
 impl Process for Formation {
     fn layer(&self, board: u64) -> usize {
         layer_of(board)
@@ -55,12 +45,12 @@ impl Process for Formation {
     }
 
     fn slide(&self, board: u64, mv: Move) -> Option<(u64, u32)> {
-        let after = slid(self, board, mv).filter(|_| holds(self, board))?;
+        let after = slid(self, board, mv).filter(|_| self.holds(board))?;
         Some((after, self.has_goal(after).into()))
     }
 
     fn spawn_cells(&self, after: u64) -> u64 {
-        if holds(self, after) && !self.has_goal(after) { nonzero(after) ^ CELLS } else { 0 }
+        if self.holds(after) && !self.has_goal(after) { nonzero(after) ^ CELLS } else { 0 }
     }
 }
 
@@ -69,10 +59,7 @@ fn recipes() -> Vec<Recipe> {
     let mut tight = corner(0xfff7_fff6_fff5_7656, 8, 0, 0);
     (tight.formation.goal, tight.formation.goal_cells) = (7, 1 << 28 | 1 << 52);
     (tight.formation.most_filling, tight.formation.most_excess) = (40, 30);
-    let mut pairless = corner(0xffff_ffff_ff66_6666, 7, 30, 0);
-    pairless.formation.most_pairs = 0;
-    pairless.formation.goal = 6;
-    vec![tight, pairless]
+    vec![tight, corner(0xffff_ffff_ff66_6666, 6, 30, 0)]
 }
 
 /// A folder that is removed with its value.
@@ -125,6 +112,11 @@ pub(crate) fn tables_have_the_values_of_the_layered_solver() {
             if number % 7 == 0 && best > floor + 1e-3 {
                 let probe = tables.probe(unmasked(board).transformed(symmetry)).unwrap();
                 assert!((probe.best_chance() - best).abs() < 1e-3 && probe.is_exact(), "{board:x}");
+                // On the board as it is, the moves can be compared one by one.
+                let probe = tables.probe(unmasked(board)).unwrap();
+                for (mv, exact) in Move::ALL.into_iter().filter_map(|mv| Some((mv, exact[mv as usize]?))) {
+                    assert!(probe.most_chance(mv).map_or(exact == 0.0, |most| exact < most + 1e-3), "{board:x} {mv}");
+                }
                 probed += 1;
             }
         }
@@ -217,4 +209,17 @@ pub(crate) fn files_are_the_same_however_they_were_built() {
     }
     assert!(runs > 8 && folder.files() == expected, "{runs}");
     assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 3);
+}
+
+pub(crate) fn a_board_is_downgraded_only_where_no_merge_changes() {
+    for (top, expected) in [
+        ("65536,8192,4096,2", "32768,8192,4096,2"),
+        ("131072,65536,2048,2", "32768,16384,2048,2"),
+        ("65536,16384,16384,2", "65536,16384,16384,2"),
+        ("65536,32768,8192,8192", "65536,32768,8192,8192"),
+    ] {
+        let [board, expected] =
+            [top, expected].map(|row| format!("{row}/4,2,0,0/0,0,0,0/0,0,0,0").parse::<Board>().unwrap());
+        assert_eq!(board.downgraded_exactly(15), expected);
+    }
 }

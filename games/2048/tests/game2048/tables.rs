@@ -78,6 +78,16 @@ fn faults_name_the_file_and_the_command(mut build: Build) {
         }
     }
     build.force = true;
+    let [manifest, stale, own] =
+        ["manifest.json", "corner5-512.table.part", "my.table"].map(|name| build.folder.join(name));
+    let ours = fs::read_to_string(&manifest).unwrap();
+    fs::write(&manifest, r#"{"name": "my app"}"#).unwrap();
+    assert!(build.run(&()).unwrap_err().to_string().contains("is not bitply's"));
+
+    fs::write(&manifest, ours.replace(r#""version": 1"#, r#""version": 2"#)).unwrap();
+    assert!(Tables::open(&build.folder).err().unwrap().to_string().contains("manifest.json is of version 2"));
+    fs::write(&stale, &whole[..100]).unwrap();
+    fs::write(&own, "what the user keeps here").unwrap();
     build.run(&()).unwrap();
-    assert!(fs::read(&path).unwrap() == whole);
+    assert!(fs::read(&path).unwrap() == whole && !stale.exists() && own.exists());
 }

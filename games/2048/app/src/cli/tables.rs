@@ -14,7 +14,7 @@ pub struct Args {
     /// Where the tables go. The same command goes on with unfinished ones
     #[arg(long, short, value_name = "FOLDER")]
     out: PathBuf,
-    /// tiny (30 MB, to try), small (1.3 GB, minutes) or large (8.6 GB, five times as long)
+    /// tiny (35 MB, to try), small (1.3 GB, minutes) or large (8.6 GB, five times as long)
     #[arg(long, short, default_value = "small")]
     size: Size,
     /// Replace the tables there that are damaged, or of another size or version
@@ -53,6 +53,7 @@ fn check_room(folder: &Path, Needs { memory, disk, .. }: Needs) -> anyhow::Resul
 }
 
 pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
+    ensure!(!args.out.to_string_lossy().contains(','), "a player cannot name a folder with a comma; use another");
     let mut build = Build::new(&args.out, args.size);
     build.force = args.force;
     build.isa = options.simd;

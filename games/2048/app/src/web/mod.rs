@@ -135,7 +135,8 @@ fn play(call: &Call) -> Answer {
     require!(moves <= MOST_MOVES, "the limit is {MOST_MOVES} moves a request");
     let spec = call.host.player(input.player.as_deref().unwrap_or(Player::DEFAULT))?;
     let name = spec.name();
-    require!(!lacks_file(call.host, name), "{name} needs weights: start the server with --weights {name}=FILE");
+    let (what, value) = if name == "tables" { ("its folder", "FOLDER") } else { ("weights", "FILE") };
+    require!(!lacks_file(call.host, name), "{name} needs {what}: start the server with --weights {name}={value}");
     let tables = Tables::of_player(&spec)?;
 
     let (mut player, started) = (Player::new(&Game2048::new(call.host.settings.isa), &spec)?, Instant::now());
