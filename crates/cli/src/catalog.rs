@@ -182,6 +182,15 @@ impl Catalog {
         needing_a_verb(clap::Command::new(name)).subcommands(games).subcommands(others)
     }
 
+    /// The same for a command line that starts with this word. A game's name leaves all other commands out, since
+    /// describing them takes longer than solving most puzzles.
+    pub fn program_for(self, name: &'static str, first_word: &str) -> clap::Command {
+        match self.find(first_word) {
+            Some(entry) => needing_a_verb(clap::Command::new(name)).subcommand(entry.verbs.named(entry.page.name)),
+            None => self.program(name),
+        }
+    }
+
     /// The games that have `match`, `league` or `tune`, and then the referee.
     fn members(self, verb: &str) -> impl Iterator<Item = (&'static str, Command)> {
         let games = self.entries().map(|entry| (entry.page.name, entry.matches, entry.workbench));

@@ -24,8 +24,8 @@ enum Tool {
     New(new::Args),
 }
 
-fn program() -> clap::Command {
-    Options::augment_args(Tool::augment_subcommands(CATALOG.program("bitply")))
+fn program(first_word: &str) -> clap::Command {
+    Options::augment_args(Tool::augment_subcommands(CATALOG.program_for("bitply", first_word)))
         .about("Bitboards, vector kernels and search for game-playing programs")
         .version(env!("CARGO_PKG_VERSION"))
 }
@@ -34,12 +34,13 @@ fn run(arguments: &ArgMatches) -> anyhow::Result<Status> {
     let options = Options::from_arg_matches(arguments)?;
     CATALOG.run(arguments, &options).unwrap_or_else(|| match Tool::from_arg_matches(arguments)? {
         Tool::Guard(args) => guard::run(&args, &options),
-        Tool::Completions { shell } => completions::print(shell, program()),
+        Tool::Completions { shell } => completions::print(shell, program("")),
         Tool::Bundle(args) => bundle::run(&args, &options),
         Tool::New(args) => new::run(&args, &options),
     })
 }
 
 fn main() -> ExitCode {
-    exit_code(run(&program().get_matches()))
+    let first_word = std::env::args_os().nth(1).unwrap_or_default();
+    exit_code(run(&program(&first_word.to_string_lossy()).get_matches()))
 }
