@@ -119,6 +119,7 @@ impl Board {
     /// Halves the tiles above the largest missing one, until no exponent is above `most` or no tile from 8 on is
     /// missing. That keeps the order of the tiles and which of them are equal, a new 2 or 4 too, and so the legal moves.
     #[cold]
+    #[cfg(feature = "arena")]
     pub(crate) fn downgraded(self, most: u8) -> Self {
         let mut exponents = self.exponents();
         while let Some(largest) = exponents.into_iter().max().filter(|&largest| largest > most) {
