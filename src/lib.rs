@@ -28,6 +28,7 @@ pub use bitply_gomoku as gomoku;
 #[cfg(feature = "guard")]
 pub use bitply_guard as guard;
 pub use bitply_knights as knights;
+pub use bitply_learn as learn;
 pub use bitply_nn as nn;
 pub use bitply_room as room;
 pub use bitply_search as search;

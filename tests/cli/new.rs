@@ -97,26 +97,31 @@ fn a_url_becomes_a_git_dependency() {
     ] {
         let outer = folder(&[]);
         assert_eq!(finish(start(outer.path(), &format!("new go --bitply {url}"))).0, 0);
-        assert_eq!(fs::read_to_string(outer.path().join("go/Cargo.toml")).unwrap().matches(keys).count(), 4, "{url}");
+        assert_eq!(fs::read_to_string(outer.path().join("go/Cargo.toml")).unwrap().matches(keys).count(), 5, "{url}");
     }
 }
 
 #[test]
 #[ignore = "it builds a crate, which takes a minute or two"]
-fn a_new_crate_plays_a_match_and_is_bundled() {
+fn a_new_crate_plays_a_match_learns_and_is_bundled() {
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let made = scratch.join("new-game");
     _ = fs::remove_dir_all(&made);
     assert_eq!(finish(start(scratch, "new new-game")).0, 0);
 
     // With the settings and the target folder of these tests, cargo reuses most of their dependencies.
-    let mut run = cargo(&made, "run -- match alphabeta:nodes=2000 random --games 20 --json");
-    run.env("CARGO_TARGET_DIR", scratch.parent().unwrap());
-    run.envs(["DEBUG", "DEBUG_ASSERTIONS", "INCREMENTAL"].map(|key| (format!("CARGO_PROFILE_DEV_{key}"), "false")));
-    assert_eq!(values(&succeed(&mut run, ""), "wins"), json!([20]));
+    let run = |arguments: &str| {
+        let mut run = cargo(&made, &format!("run -- {arguments} --json"));
+        run.env("CARGO_TARGET_DIR", scratch.parent().unwrap());
+        run.envs(["DEBUG", "DEBUG_ASSERTIONS", "INCREMENTAL"].map(|key| (format!("CARGO_PROFILE_DEV_{key}"), "false")));
+        succeed(&mut run, "")
+    };
+    assert_eq!(values(&run("match alphabeta:nodes=2000 random --games 20"), "wins"), json!([20]));
+    assert_eq!(values(&run("learn --games 20 --width 64 --out weights.nnue"), "games"), json!([20]));
 
     let (code, stdout, stderr) = finish(start(&made, "bundle . --json"));
     assert_eq!((code, values(&stdout, "features_off")), (0, json!([["cli"]])), "{stderr}");
+    assert!(values(&stdout, "data")[0].as_u64() > Some(7_000), "{stdout}");
     succeed(Command::new("rustc").current_dir(&made).args(["--edition=2021", "bundle.rs"]), "");
     let answer = succeed(&mut Command::new(made.join("bundle")), "a2a3\n");
     assert!(matches!(answer.as_bytes(), [_, b'5', _, b'4', b'\n']), "{answer}");

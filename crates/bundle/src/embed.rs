@@ -1,6 +1,7 @@
 //! The macros that read files or the environment, neither of which the judge has.
 
 use crate::crates::Crate;
+use crate::pack;
 use crate::sources::Sources;
 use crate::tokens::{arguments, is_punct, string_value};
 use proc_macro2::{Group, Ident, Literal, TokenStream, TokenTree};
@@ -27,7 +28,7 @@ impl Embedder<'_> {
         let value = match name.to_string().as_str() {
             "include_str" | "env" => self.string(name, input).map(|text| located(Literal::string(&text))),
             "include_bytes" => self.path(input).and_then(|path| {
-                Ok(located(Literal::byte_string(&self.sources.bytes(&path).map_err(|error| error.to_string())?)))
+                Ok(pack::bytes(&self.sources.bytes(&path).map_err(|error| error.to_string())?, name.span()))
             }),
             "option_env" => {
                 let value = self.string(&Ident::new("env", name.span()), input).ok()?;

@@ -4,7 +4,7 @@ use crate::crates::Plan;
 use crate::print::Printed;
 use crate::rustc::Diagnostic;
 use crate::sources::Sources;
-use crate::{MOST_CHARACTERS, Module};
+use crate::{MOST_CHARACTERS, Module, pack};
 use std::fmt::Display;
 use std::io;
 
@@ -28,10 +28,19 @@ pub enum Error {
         largest(.modules)
     )]
     Outside { place: String, user: String, dependency: String, advice: String, modules: Vec<Module> },
-    #[error("the bundle has {characters} characters, and the limit is {MOST_CHARACTERS}, counted in UTF-16 units{}", largest(.modules))]
-    TooLarge { characters: usize, modules: Vec<Module> },
+    #[error("the bundle has {characters} characters, and the limit is {MOST_CHARACTERS}, counted in UTF-16 units{}{}", of_data(*.characters, *.data), largest(.modules))]
+    TooLarge { characters: usize, data: usize, modules: Vec<Module> },
     #[error("the bundle does not compile with `rustc -O --edition 2021`:\n  {}", .errors.join("\n  "))]
     Compile { errors: Vec<String> },
+}
+
+fn of_data(characters: usize, data: usize) -> String {
+    let room = MOST_CHARACTERS.saturating_sub(characters - data);
+    let told = format!(
+        "\n{data} are data from included files; the code leaves room for {room}, or {} bytes",
+        pack::capacity(room)
+    );
+    if data > 0 { told } else { String::new() }
 }
 
 fn largest(modules: &[Module]) -> String {

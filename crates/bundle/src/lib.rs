@@ -16,6 +16,7 @@ mod imports;
 mod let_chains;
 mod load;
 mod mentions;
+mod pack;
 mod print;
 mod reach;
 mod resolve;
@@ -50,6 +51,8 @@ pub struct Bundle {
     pub text: String,
     /// Its length, in UTF-16 code units.
     pub characters: usize,
+    /// How many of those are data: the contents of files from `include_bytes!` and `include_str!`.
+    pub data: usize,
     /// The name of the binary target that it was made from.
     pub bin: String,
     /// Whether it took shorter names to make it fit.
@@ -99,6 +102,7 @@ fn make(plan: Plan) -> Result<Bundle, Error> {
     let neighbours = plan.crates.iter().flat_map(|owner| sources::files_below(&owner.folder.join("src")));
     Ok(Bundle {
         characters: printed.characters(),
+        data: printed.data,
         modules: printed.modules(&sources),
         text: printed.text,
         bin: plan.bin,
@@ -135,7 +139,8 @@ impl Job<'_> {
             }
         }
         if printed.characters() > MOST_CHARACTERS {
-            return Err(Error::TooLarge { characters: printed.characters(), modules: printed.modules(self.sources) });
+            let (characters, modules) = (printed.characters(), printed.modules(self.sources));
+            return Err(Error::TooLarge { characters, data: printed.data, modules });
         }
         self.accept(&printed, &self.compiler.build(&printed.text)?)?;
         Ok((printed, is_shortened))

@@ -17,6 +17,8 @@ const OPERATORS: [&str; 23] = [
 
 pub struct Printed {
     pub text: String,
+    /// How many of its characters are the contents of included files.
+    pub data: usize,
     /// The offset of each token, and where it came from.
     origins: Vec<(usize, Span)>,
     /// The end of each token that is not a bracket.
@@ -32,8 +34,14 @@ fn utf16_units(text: &str) -> usize {
 
 impl Printed {
     pub fn new(program: TokenStream) -> Self {
-        let mut printed =
-            Self { text: String::new(), origins: Vec::new(), leaf_ends: Vec::new(), line_start: 0, last: None };
+        let mut printed = Self {
+            text: String::new(),
+            data: 0,
+            origins: Vec::new(),
+            leaf_ends: Vec::new(),
+            line_start: 0,
+            last: None,
+        };
         printed.stream(program);
         printed.text.push('\n');
         printed
@@ -94,6 +102,10 @@ impl Printed {
             let is_full = self.text.len() - self.line_start > LINE_BYTES;
             self.text.push(if is_full { '\n' } else { ' ' });
             self.line_start = if is_full { self.text.len() } else { self.line_start };
+        }
+        let is_included = || token.span().source_text().is_some_and(|source| source.starts_with("include_"));
+        if matches!(token, TokenTree::Literal(_)) && is_included() {
+            self.data += utf16_units(&text);
         }
         self.push(&text, token.span());
         self.leaf_ends.push(self.text.len());

@@ -27,7 +27,7 @@ pub fn live_nodes(tree: &Tree, withheld: &Nodes) -> Vec<bool> {
             search.scan(node, module);
         }
         for node in 0..tree.nodes.len() {
-            if !search.live[node] && !withheld.contains(&node) && search.is_implied(node, &needs) {
+            if !search.live[node] && !withheld.contains(&node) && search.is_implied(node, &needs, withheld) {
                 search.mark(node);
             }
         }
@@ -95,14 +95,18 @@ impl Search<'_> {
     }
 
     /// Whether a node is live though nothing has its path.
-    fn is_implied(&self, index: usize, needs: &[Needs]) -> bool {
-        let Node { kind, name, parent, .. } = &self.tree.nodes[index];
+    fn is_implied(&self, index: usize, needs: &[Needs], withheld: &Nodes) -> bool {
+        let Node { kind, parent, .. } = &self.tree.nodes[index];
+        let is_named =
+            |member: usize| self.tree.nodes[member].name.as_ref().is_none_or(|name| self.members.contains(name));
         match kind {
-            Kind::Impl { .. } => needs[index].items.iter().all(|items| items.iter().any(|&item| self.live[item])),
-            Kind::Member => {
-                self.live[*parent]
-                    && (needs[*parent].all_members || name.as_ref().is_none_or(|name| self.members.contains(name)))
+            // An empty inherent impl would still keep the traits of its bounds.
+            Kind::Impl { of_trait, .. } => {
+                let mut members = self.tree.children(index).map(|(member, _)| member);
+                needs[index].items.iter().all(|items| items.iter().any(|&item| self.live[item]))
+                    && (of_trait.is_some() || members.any(|member| !withheld.contains(&member) && is_named(member)))
             }
+            Kind::Member => self.live[*parent] && (needs[*parent].all_members || is_named(index)),
             // A module of nothing but macro calls is there for the impls that they make.
             Kind::Module => {
                 let has = |wanted: fn(&Kind) -> bool| self.tree.children(index).any(|(_, child)| wanted(&child.kind));

@@ -16,6 +16,7 @@ pub mod serve;
 pub mod signals;
 mod status;
 pub mod terminal;
+pub mod training;
 pub mod tune;
 
 pub use game::run;

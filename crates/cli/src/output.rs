@@ -5,6 +5,8 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+pub use bitply_arena::grouped;
+
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Whether the reader has gone, so that there is no point in working out more.
@@ -67,16 +69,4 @@ pub use row;
 /// An interval as `LOW to HIGH`, or `-` for none.
 pub fn interval(ends: Option<[f64; 2]>, decimals: usize) -> String {
     ends.map_or_else(|| "-".to_owned(), |ends| ends.map(|end| grouped(end, decimals)).join(" to "))
-}
-
-/// A number with commas between its thousands.
-pub fn grouped(value: f64, decimals: usize) -> String {
-    let mut text = format!("{value:.decimals$}");
-    let first_digit = usize::from(text.starts_with('-'));
-    let mut place = text.find('.').unwrap_or(text.len());
-    while place > first_digit + 3 {
-        place -= 3;
-        text.insert(place, ',');
-    }
-    text
 }

@@ -1,7 +1,7 @@
 //! Alpha-beta and PUCT for any two-player [`Game`], by copy-make behind the [`Duel`] interface.
 
 use crate::analysis::MoveValues;
-use crate::config::{log2, require_two_players};
+use crate::config::require_two_players;
 use crate::{
     AlphaBeta, AlphaBetaConfig, Analysis, Budget, Candidate, ConfigError, Duel, Evaluator, Game, MoveValue, Observer,
     Puct, PuctConfig, Score, Search, Standing, Turn,
@@ -10,9 +10,6 @@ use bitply_core::{Rng, hash};
 
 /// Room for the longest line of either search. PUCT may go further, and then the line grows.
 const USUAL_PLIES: usize = 512;
-/// An advantage of 1, which is a sure win where the values are shares of the point, is worth about four logits.
-const POINTS: f64 = 400.0;
-const STEEPNESS: f64 = 3.0;
 
 /// A game's move with its number, or the pass of a player whose opponent moves again.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +19,7 @@ pub struct Numbered<M> {
 }
 
 /// A [`Game`] and an [`Evaluator`] as a [`Duel`]. The game has two players, and neither chance nor rewards. Whoever has
-/// the greater final value wins, and an estimate counts by how far the mover's is above the other's.
+/// the greater final value wins, and the evaluator gives the [`score`](Evaluator::score)s and [`prior`](Evaluator::prior)s.
 ///
 /// A player may move several times in a row. The other then passes, which costs no depth.
 pub struct GameDuel<G: Game, E> {
@@ -118,16 +115,16 @@ impl<G: Game + Send, E: Evaluator<G> + Send> Duel for GameDuel<G, E> {
 
     #[inline]
     fn moves(&mut self, list: &mut Vec<Candidate<Self::Move>>) {
+        let start = list.len();
         self.visit_moves(|mv| list.push(Candidate { mv, prior: 0 }));
+        for Candidate { mv, prior } in &mut list[start..] {
+            *prior = mv.mv.map_or(0, |mv| self.evaluator.prior(&self.game, &self.position, mv));
+        }
     }
 
-    /// Past an advantage of 1 the points grow ever more slowly, so an evaluation on any scale keeps its order.
     #[inline]
     fn evaluate(&mut self) -> Score {
-        let values = self.evaluator.evaluate(&self.game, &self.position);
-        let advantage = values[self.side] - values[1 - self.side];
-        let size = POINTS * f64::from(log2((1.0 + STEEPNESS * advantage.abs()) as f32));
-        Score::estimate(size.copysign(advantage) as i32)
+        self.evaluator.score(&self.game, &self.position, self.side)
     }
 }
 
@@ -139,7 +136,7 @@ pub struct OfGame<S, M> {
 
 /// Alpha-beta search of a two-player [`Game`]. See [`GameDuel`] for what it needs.
 pub type GameAlphaBeta<G, E> = OfGame<AlphaBeta<GameDuel<G, E>>, <G as Game>::Move>;
-/// PUCT search of a two-player [`Game`], with even priors. See [`GameDuel`] for what it needs.
+/// PUCT search of a two-player [`Game`]. See [`GameDuel`] for what it needs.
 pub type GamePuct<G, E> = OfGame<Puct<GameDuel<G, E>>, <G as Game>::Move>;
 
 impl<G: Game + Clone + Send, E: Evaluator<G> + Clone + Send> OfGame<AlphaBeta<GameDuel<G, E>>, G::Move> {

@@ -1,6 +1,6 @@
 //! Estimates of a position's value.
 
-use crate::{Game, Values};
+use crate::{Game, Score, Values};
 
 /// Estimates what is still to come from a position.
 ///
@@ -10,6 +10,19 @@ use crate::{Game, Values};
 pub trait Evaluator<G: Game> {
     /// The estimate for a position where the game goes on.
     fn evaluate(&mut self, game: &G, position: &G::Position) -> G::Values;
+
+    /// The same as alpha-beta and PUCT take it, for one of two players. By default it grows with that player's lead.
+    #[inline]
+    fn score(&mut self, game: &G, position: &G::Position, player: usize) -> Score {
+        let values = self.evaluate(game, position);
+        Score::of_lead(values[player] - values[1 - player])
+    }
+
+    /// How promising a legal move looks to those searches, as a [`Candidate::prior`](crate::Candidate::prior).
+    #[inline]
+    fn prior(&mut self, _game: &G, _position: &G::Position, _mv: G::Move) -> i16 {
+        0
+    }
 
     /// The value of a finished game. Override it if the estimates are on another scale.
     #[inline]

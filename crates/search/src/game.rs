@@ -1,5 +1,6 @@
 //! The rules of a game, as the searches see them.
 
+use crate::Features;
 use crate::latest::{KEPT, Latest};
 use bitply_core::Rng;
 use std::ops::IndexMut;
@@ -60,6 +61,11 @@ pub trait Game: Sync {
     const MOVE_NUMBERS: usize = 0;
     /// Whether players ever move at once. Such a game also has [`round_start`](Self::round_start).
     const SIMULTANEOUS: bool = false;
+    /// If the game has [`features`](Self::features), a bound on them of at most 16,384.
+    const FEATURES: usize = 0;
+    /// How many ways there are to turn or reflect a position, with the identity. A game with more than one has
+    /// [`symmetric_position`](Self::symmetric_position) and [`symmetric_move`](Self::symmetric_move).
+    const SYMMETRIES: usize = 1;
 
     /// Who acts next.
     fn turn(&self, position: &Self::Position) -> Turn;
@@ -78,6 +84,31 @@ pub trait Game: Sync {
     #[inline]
     fn move_number(&self, _mv: Self::Move) -> usize {
         0
+    }
+
+    /// What a learned network sees of a position, from one player's side: give that player's pieces the same features
+    /// whichever player it is. The network gets both sides, the mover's first.
+    #[inline]
+    fn features(&self, _position: &Self::Position, _player: usize, _active: &mut Features) {}
+
+    /// A move's output of the network's policy, below [`MOVE_NUMBERS`](Self::MOVE_NUMBERS). If
+    /// [`features`](Self::features) turns the board for a player, turn that player's moves here.
+    #[inline]
+    fn policy_index(&self, mv: Self::Move, _player: usize) -> usize {
+        self.move_number(mv)
+    }
+
+    /// The position under a symmetry below [`SYMMETRIES`](Self::SYMMETRIES), with the same player to move. Learning
+    /// trains on each of them.
+    #[inline]
+    fn symmetric_position(&self, position: &Self::Position, _symmetry: usize) -> Self::Position {
+        *position
+    }
+
+    /// A move under the same symmetry.
+    #[inline]
+    fn symmetric_move(&self, mv: Self::Move, _symmetry: usize) -> Self::Move {
+        mv
     }
 
     /// While moves are pending, the position before them. Otherwise `None`.

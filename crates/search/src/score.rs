@@ -39,6 +39,14 @@ impl Score {
         Self::estimate(((share / (1.0 - share)).ln() * f64::from(Self::POINTS_PER_LOGIT)).round() as i32)
     }
 
+    /// A lead of 1, which is a sure win where the values are shares of the point, is worth four logits. Past that the
+    /// points grow ever more slowly, so an evaluation on any scale keeps its order.
+    #[inline]
+    pub(crate) fn of_lead(lead: f64) -> Self {
+        let size = 400.0 * f64::from(crate::config::log2((1.0 + 3.0 * lead.abs()) as f32));
+        Self::estimate(size.copysign(lead) as i32)
+    }
+
     /// What a finished game is worth to a player.
     #[inline]
     pub(crate) fn of_final(values: impl crate::Values, player: usize) -> Self {

@@ -9,7 +9,7 @@
 //! ```
 
 use bitply_core::hash::mix;
-use bitply_search::{Game, Turn};
+use bitply_search::{Features, Game, Turn};
 
 pub const BOTTOM: u64 = 0x0408_1020_4081;
 pub const BOARD: u64 = BOTTOM * 0b11_1111;
@@ -61,6 +61,8 @@ impl Game for Connect4 {
     type Values = [f64; 2];
     const MAX_MOVES: usize = 7;
     const MOVE_NUMBERS: usize = 7;
+    const FEATURES: usize = 5 * 48;
+    const SYMMETRIES: usize = 2;
 
     #[inline]
     fn turn(&self, position: &Position) -> Turn {
@@ -95,5 +97,26 @@ impl Game for Connect4 {
     #[inline]
     fn move_number(&self, x: u8) -> usize {
         x.into()
+    }
+
+    /// Each player's stones and threats, and the cells that can be played.
+    #[inline]
+    fn features(&self, position: &Position, player: usize, active: &mut Features) {
+        let own = player ^ usize::from(position.stones % 2);
+        let stones = [position.stones_of(player), position.stones_of(1 - player)];
+        let planes = [stones[0], stones[1], position.threats[own], position.threats[1 - own], position.playable()];
+        for (plane, cells) in planes.into_iter().enumerate() {
+            active.insert_bits(48 * plane, cells);
+        }
+    }
+
+    fn symmetric_position(&self, position: &Position, symmetry: usize) -> Position {
+        let moved = |cells: u64, x: u8| (cells & column(x)) >> (7 * x) << (7 * self.symmetric_move(x, symmetry));
+        let turn = |cells: u64| (0..7).map(|x| moved(cells, x)).sum();
+        Position { own: turn(position.own), all: turn(position.all), threats: position.threats.map(turn), ..*position }
+    }
+
+    fn symmetric_move(&self, x: u8, symmetry: usize) -> u8 {
+        if symmetry == 0 { x } else { 6 - x }
     }
 }

@@ -1,10 +1,11 @@
 //! The rules. A small board is nine bits in reading order, and so is the board of boards. Cell `c` of board `b` is bit
 //! `9 * b + c` of a set of cells.
 
+use crate::features;
 use crate::playout::play_out;
 use bitply_core::Rng;
 use bitply_core::hash::combine;
-use bitply_search::{Game, Turn};
+use bitply_search::{Features, Game, Turn};
 
 const FULL: u16 = 0x1ff;
 const ALL_CELLS: u128 = (1 << 81) - 1;
@@ -73,8 +74,8 @@ pub(crate) fn in_board(cells: u128, board: usize) -> u16 {
 }
 
 #[inline]
-pub(crate) fn has_line(set: u16) -> bool {
-    HAS_LINE[usize::from(set & FULL)]
+pub(crate) const fn has_line(set: u16) -> bool {
+    HAS_LINE[(set & FULL) as usize]
 }
 
 /// The boards that each has won decide: a line of them wins, and without one more do. `won` starts with that player.
@@ -91,6 +92,8 @@ impl Game for Uttt {
     type Values = [f64; 2];
     const MAX_MOVES: usize = 81;
     const MOVE_NUMBERS: usize = 81;
+    const FEATURES: usize = features::FEATURES;
+    const SYMMETRIES: usize = 8;
 
     #[inline]
     fn turn(&self, position: &Position) -> Turn {
@@ -131,7 +134,22 @@ impl Game for Uttt {
         sets.into_iter().fold(0, |key, set| combine(combine(key, set as u64), (set >> 64) as u64))
     }
 
-    // The rest is optional, and only makes searches faster.
+    // The rest is optional. It lets the game learn a network, and makes searches faster.
+
+    #[inline(always)]
+    fn features(&self, position: &Position, player: usize, active: &mut Features) {
+        features::list(position, player, active);
+    }
+
+    #[inline]
+    fn symmetric_position(&self, position: &Position, symmetry: usize) -> Position {
+        features::symmetric_position(position, symmetry)
+    }
+
+    #[inline]
+    fn symmetric_move(&self, mv: Move, symmetry: usize) -> Move {
+        features::symmetric_move(mv, symmetry)
+    }
 
     #[inline]
     fn move_number(&self, mv: Move) -> usize {

@@ -113,3 +113,80 @@ fn the_bot_answers_the_contests_turns() {
     assert!(code == 0 && stdout.split_whitespace().all(|digit| ["3", "4", "5"].contains(&digit)) && stdout.len() == 4);
     assert_eq!((bot("-1 -1\n0\n").0, bot("9 9\n0\n").0), (0, 1));
 }
+
+#[test]
+fn the_referee_plays_a_game_out_and_marks_a_bot_that_fails() {
+    let bot = format!("{}\t1", env!("CARGO_BIN_EXE_uttt-bot"));
+    let play = |second: &str| {
+        run(env!("CARGO_BIN_EXE_uttt-referee"), ".".as_ref(), &format!("-p1 {bot} -p2 {second} -d seed=7"), "")
+    };
+    let (_, scores, moves) = play("echo\t{seed}");
+    assert!(scores.ends_with("-1\n") && moves.contains("player 2") || moves.contains("in time"), "{scores} {moves}");
+    // A busy machine can make a bot late.
+    let (code, scores, moves) = play(&bot);
+    assert!(code == 0 && (["2\n0\n", "1\n1\n", "0\n2\n"].contains(&&*scores) || moves.contains("in time")), "{moves}");
+}
+
+const LEARN: &str = "learn --width 64 --nodes 8";
+const SHIPPED: &[u8] = include_bytes!("../weights.nnue");
+
+#[test]
+fn learning_repeats_on_any_threads_and_instruction_set() {
+    let folder = tempfile::tempdir().unwrap();
+    let learn = |name: &str, flags: &str| {
+        objects(folder.path(), &format!("{LEARN} --games 12 --out {name} {flags}"));
+        let checkpoint = std::fs::read(folder.path().join(format!("{name}.checkpoint"))).unwrap();
+        // The header holds the seconds.
+        checkpoint[8 + u64::from_le_bytes(checkpoint[..8].try_into().unwrap()) as usize..].to_vec()
+    };
+    let first = learn("a", "--threads 1 --simd scalar");
+    assert!(first == learn("b", "--threads 3") && first != learn("c", "--seed 1"));
+}
+
+#[test]
+fn learning_gains_resumes_and_keeps_its_curve() {
+    let folder = tempfile::tempdir().unwrap();
+    let learn = |flags: &str| objects(folder.path(), &format!("{LEARN} --out w --csv c --svg s {flags}")).remove(0);
+    let (first, second) = (learn("--games 10"), learn("--games 900 --resume"));
+    assert_eq!(json!([first["games"], second["games"]]), json!([10, 910]));
+    assert!(second["elo"].as_f64().unwrap() > first["elo"].as_f64().unwrap() + 50.0, "{first} {second}");
+    let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    let games = Vec::from_iter(read("c").lines().map(|row| row.split(',').nth(1).unwrap().to_owned()));
+    assert!(games[..2] == ["games", "10"] && games[games.len() - 1] == "910", "{games:?}");
+    assert_eq!(read("s").matches("<polyline").count(), 3);
+
+    let refusal = |flags: &str| run(PROGRAM, folder.path(), &format!("learn --games 1 --out w{flags}"), "").2;
+    assert!(refusal("").contains("--resume") && refusal(" --resume --width 128").contains("has the width 64"));
+    std::fs::write(folder.path().join("w"), SHIPPED).unwrap();
+    assert!(refusal(" --resume").contains("checkpoint of other weights"));
+}
+
+#[test]
+fn weights_that_are_ruined_by_a_high_rate_do_not_replace_good_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("w"), SHIPPED).unwrap();
+    objects(folder.path(), "learn --nodes 8 --games 150 --rate 1 --resume --out w");
+    assert!(std::fs::read(folder.path().join("w")).unwrap() == SHIPPED);
+}
+
+#[test]
+fn the_shipped_network_serves_both_searches_and_other_weights_are_refused() {
+    let here = Path::new(env!("CARGO_MANIFEST_DIR"));
+    for player in ["alphabeta:nodes=300,memory=0.1", "puct:sims=100,memory=1"] {
+        let result = &objects(here, &format!("match {player},weights=weights.nnue {player} --games 20"))[0];
+        assert!(result["wins"].as_u64() >= Some(17), "{result}");
+    }
+    let (folder, body) = (tempfile::tempdir().unwrap(), SHIPPED.iter().position(|&byte| byte == b'\n').unwrap());
+    let header = std::str::from_utf8(&SHIPPED[..body]).unwrap();
+    let fingerprint = header.split(' ').nth(6).unwrap();
+    for (old, new, cause) in [
+        ("uttt", "hex", "for the game \"hex\", not \"uttt\""),
+        ("nnue 1", "nnue 2", "version is \"2\""),
+        (fingerprint, "0", "for uttt with other features"),
+    ] {
+        std::fs::write(folder.path().join("w"), [header.replace(old, new).as_bytes(), &SHIPPED[body..]].concat())
+            .unwrap();
+        let (code, _, stderr) = run(PROGRAM, folder.path(), "best --player puct:weights=w", "");
+        assert!(code == 2 && stderr.contains(cause), "{stderr}");
+    }
+}

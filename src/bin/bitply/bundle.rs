@@ -49,6 +49,7 @@ fn as_json(out: &Path, bundle: &Bundle) -> serde_json::Value {
         "file": out.display().to_string(),
         "bin": bundle.bin,
         "characters": bundle.characters,
+        "data": bundle.data,
         "limit": MOST_CHARACTERS,
         "shortened": bundle.is_shortened,
         "features_off": bundle.features_off,
@@ -61,7 +62,9 @@ fn describe(out: &Path, bundle: &Bundle) -> String {
     let number = |count: usize| grouped(count as f64, 0);
     let (size, limit) = (number(bundle.characters), number(MOST_CHARACTERS));
     let names = if bundle.is_shortened { ", with shortened names" } else { "" };
-    let mut text = format!("{}: {size} of {limit} characters{names}\ncompiled by {}\n", out.display(), bundle.compiler);
+    let data = if bundle.data > 0 { format!("; {} are data", number(bundle.data)) } else { String::new() };
+    let mut text =
+        format!("{}: {size} of {limit} characters{names}{data}\ncompiled by {}\n", out.display(), bundle.compiler);
     if !bundle.features_off.is_empty() {
         text += &format!("features off, as they need outside crates: {}\n", bundle.features_off.join(", "));
     }

@@ -3,7 +3,8 @@
 use super::{HIDDEN_MOVE, Line, Playable, Traits};
 use crate::stats::Running;
 use bitply_core::Rng;
-use bitply_search::{Budget, Duel, Observer, Search, Solver, SolverConfig, Turn, Values};
+use bitply_nn::nnue::Layout;
+use bitply_search::{Budget, Duel, Features, Observer, Search, Solver, SolverConfig, Turn, Values};
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -47,6 +48,15 @@ fn guarded(check: impl FnOnce() -> Outcome) -> Outcome {
 
 /// Runs every check on so many random games. If the rules themselves fail, the other checks are not run.
 pub fn check<G: Playable>(game: &G, games: u64, seed: u64) -> Vec<Finding> {
+    run_checks(game, games, seed, true)
+}
+
+/// Only the checks of the rules and of what a network needs, which are quick.
+pub fn check_features<G: Playable>(game: &G, games: u64, seed: u64) -> Vec<Finding> {
+    run_checks(game, games, seed, false)
+}
+
+fn run_checks<G: Playable>(game: &G, games: u64, seed: u64, are_all_wanted: bool) -> Vec<Finding> {
     let mut played = Vec::new();
     let failure = guarded(|| (0..games).try_for_each(|number| play(game, seed, number, &mut played))).err();
     let mut findings = vec![Finding { name: "moves and probabilities", failure }];
@@ -68,6 +78,17 @@ pub fn check<G: Playable>(game: &G, games: u64, seed: u64) -> Vec<Finding> {
         }
         Ok(())
     };
+    if G::FEATURES > 0 {
+        let outcome = on_positions(MOST_POSITIONS, &mut |line, _| features(game, line));
+        findings.push(Finding { name: "features", failure: outcome.err() });
+    }
+    if G::SYMMETRIES != 1 {
+        let outcome = on_positions(2_000, &mut |line, rng| symmetries(game, line, rng));
+        findings.push(Finding { name: "symmetries", failure: outcome.err() });
+    }
+    if !are_all_wanted {
+        return findings;
+    }
     let mut has_rounds = false;
     let outcome = on_positions(MOST_POSITIONS, &mut |line, rng| round(game, line, rng, &mut has_rounds));
     if G::SIMULTANEOUS || has_rounds {
@@ -246,11 +267,49 @@ fn position_texts<G: Playable>(game: &G, line: &Line<G>, _: &mut Rng) -> Outcome
 
 fn move_numbers<G: Playable>(game: &G, line: &Line<G>, _: &mut Rng) -> Outcome {
     let has_numbers = G::MOVE_NUMBERS > 0 && line.turn(game) != Turn::Chance;
-    let mut numbers =
-        Vec::from_iter(line.legal(game).into_iter().filter(|_| has_numbers).map(|mv| game.move_number(mv)));
-    numbers.sort_unstable();
-    require!(numbers.iter().all(|&number| number < G::MOVE_NUMBERS), "a number is not below MOVE_NUMBERS");
-    require!(numbers.windows(2).all(|pair| pair[0] < pair[1]), "two moves have the same number");
+    let moves = line.legal(game).into_iter().filter(|_| has_numbers);
+    are_numbered(game, moves.map(|mv| (game.move_number(mv), mv)).collect(), "number")
+}
+
+fn are_numbered<G: Playable>(game: &G, mut moves: Vec<(usize, G::Move)>, what: &str) -> Outcome {
+    moves.sort_by_key(|entry| entry.0);
+    if let Some(&(number, mv)) = moves.last().filter(|last| last.0 >= G::MOVE_NUMBERS) {
+        let (name, bound) = (game.write_move(mv), G::MOVE_NUMBERS);
+        return Err(format!("the {what} of {name} is {number}, which is not below MOVE_NUMBERS, {bound}"));
+    }
+    require!(moves.windows(2).all(|pair| pair[0].0 < pair[1].0), "two moves have the same {what}");
+    Ok(())
+}
+
+/// A feature out of range panics.
+fn features<G: Playable>(game: &G, line: &Line<G>) -> Outcome {
+    Layout::new(G::FEATURES, G::MOVE_NUMBERS, 64)?;
+    let Turn::Player(mover) = line.turn(game) else { return Ok(()) };
+    let mut words = vec![0; G::FEATURES.div_ceil(64)];
+    (0..G::Values::PLAYERS).for_each(|player| Features::fill(&mut words, game, &line.position, player));
+    let moves = line.legal(game).into_iter().map(|mv| (game.policy_index(mv, mover), mv));
+    are_numbered(game, moves.collect(), "policy index")
+}
+
+/// The game must go the same way under a symmetry, to its end.
+fn symmetries<G: Playable>(game: &G, line: &Line<G>, rng: &mut Rng) -> Outcome {
+    require!(G::SYMMETRIES > 0, "SYMMETRIES counts the identity, so it is at least 1");
+    let (position, symmetry) = (&line.position, rng.below(G::SYMMETRIES as u32) as usize);
+    let turned = game.symmetric_position(position, symmetry);
+    require!(game.turn(&turned) == line.turn(game), "symmetry {symmetry} changes whose turn it is");
+    if line.turn(game) == Turn::Over {
+        let [own, other] = [position, &turned].map(|position| game.final_values(position));
+        require!((0..G::Values::PLAYERS).all(|it| own[it] == other[it]), "symmetry {symmetry} changes the result");
+    }
+    let (legal, turned_legal) = (line.legal(game), chances(game, &turned));
+    require!(legal.len() == turned_legal.len(), "symmetry {symmetry} changes the number of moves");
+    for mv in legal {
+        let (image, name) = (game.symmetric_move(mv, symmetry), || game.write_move(mv));
+        let is_legal = turned_legal.iter().any(|entry| entry.0 == image);
+        require!(is_legal, "symmetry {symmetry} turns {} into a move that is not legal", name());
+        let after = game.symmetric_position(&game.play(position, mv), symmetry);
+        require!(game.play(&turned, image) == after, "under symmetry {symmetry}, {} gives another position", name());
+    }
     Ok(())
 }
 

@@ -10,12 +10,12 @@ pub mod record;
 mod solo;
 mod traits;
 
-pub use check::{Finding, check, check_duel};
+pub use check::{Finding, check, check_duel, check_features};
 pub use contest::Contest;
 pub use engine::Engine;
 pub use grid::{Grid, Mark};
 pub use line::{HIDDEN_MOVE, Line};
-pub use player::Player;
+pub use player::{Player, network};
 pub use solo::{Solo, SoloOutcome};
 pub use traits::Traits;
 

@@ -4,10 +4,13 @@ use super::{AnySearch, Line, Playable, Traits};
 use crate::matches::Clock;
 use crate::{Keys, PlayerError, PlayerSpec, Watcher};
 use bitply_core::Rng;
+use bitply_core::simd::Isa;
+use bitply_nn::nnue::{Nnue, NnueEvaluator};
 use bitply_search::{
     AlphaBetaConfig, Analysis, Beam, Budget, ConfigError, Evaluator, Expectimax, GameAlphaBeta, GamePuct, Leaf, Mcts,
     MctsConfig, MctsSolver, MonteCarlo, MoveValue, Observer, RandomMover, Turn, Values, masked,
 };
+use std::path::Path;
 use std::time::Duration;
 
 const FOR_ANY_GAME: [&str; 4] = ["random", "montecarlo", "mcts", "expectimax"];
@@ -46,6 +49,20 @@ fn boxed<G: Playable>(
     search: Result<impl bitply_search::Search<Position = G::Position, Move = G::Move> + Send + 'static, ConfigError>,
 ) -> Result<AnySearch<G>, ConfigError> {
     Ok(Box::new(search?))
+}
+
+/// Reads a game's weights from `learn`, for one instruction set or with `None` the fastest. An error names the file.
+pub fn network<G: Playable>(game: &G, path: &Path, isa: Option<Isa>) -> Result<NnueEvaluator<G>, String> {
+    let network = Nnue::read(path, G::NAME).map_err(|cause| cause.to_string())?;
+    let evaluator = NnueEvaluator::new(game, &game.start(&mut Rng::new(0)), network, isa);
+    evaluator.map_err(|cause| format!("{}: {cause}", path.display()))
+}
+
+/// The network that the key `weights` names.
+fn named_network<G: Playable>(game: &G, spec: &PlayerSpec, keys: &mut Keys) -> Result<NnueEvaluator<G>, PlayerError> {
+    let path = keys.text("weights").ok_or_else(|| spec.error("weights must name a file from `learn`"))?;
+    let isa = keys.parsed::<Isa>("simd", "an instruction set that this CPU has");
+    network(game, path.as_ref(), isa).map_err(|cause| spec.error(cause))
 }
 
 impl<G: Playable> Player<G> {
@@ -111,6 +128,22 @@ impl<G: Playable> Player<G> {
                 }
             }
             name if const { G::Values::PLAYERS == 2 } && FOR_DUELS.contains(&name) && is_duel() => match name {
+                "alphabeta" if const { G::FEATURES > 0 } && spec.has("weights") => {
+                    let (own, config) = (keys.alpha_beta_budget(), keys.alpha_beta(AlphaBetaConfig::default()));
+                    let network = named_network(game, spec, &mut keys)?;
+                    (own, 500_000, boxed::<G>(GameAlphaBeta::new(own_game, network, start, config)))
+                }
+                "puct" if const { G::FEATURES > 0 } && spec.has("weights") => {
+                    let (own, config) = (keys.own_budget("sims", MOST_COUNT), keys.puct(Default::default()));
+                    (
+                        own,
+                        50_000,
+                        boxed::<G>(GamePuct::new(own_game, named_network(game, spec, &mut keys)?, start, config)),
+                    )
+                }
+                "alphabeta" | "puct" if spec.has("weights") => {
+                    return Err(spec.error(format!("{} has no features for a network; see Game::features", G::NAME)));
+                }
                 "alphabeta" => {
                     let (own, config) = (keys.alpha_beta_budget(), keys.alpha_beta(AlphaBetaConfig::full_width()));
                     (own, 500_000, boxed::<G>(GameAlphaBeta::new(own_game, Evaluation, start, config)))

@@ -1,12 +1,12 @@
 //! What a game gets from `Playable`, on a race with dice for any number of players.
 
 use bitply_arena::matches::Match;
-use bitply_arena::playable::{Contest, Line, Player, Solo, Traits, check, with_rules};
+use bitply_arena::playable::{Contest, Line, Player, Solo, Traits, check, check_features, with_rules};
 use bitply_arena::{Keys, Playable, Run};
 use bitply_core::Rng;
 use bitply_core::hash::combine;
 use bitply_core::simd::Isa;
-use bitply_search::{Game, Turn};
+use bitply_search::{Features, Game, Turn};
 
 /// The players move one token by 1, 2 or 10, and whoever reaches the goal gets 1. With dice, chance may move it too,
 /// and a step of 2 earns a little. `flaw` names a mistake that the game makes.
@@ -110,6 +110,78 @@ fn check_passes_a_right_game_and_names_each_flaw() {
         ("flaw=text", "text of moves"),
     ] {
         assert!(failures(rules).contains(failure), "{rules}: {}", failures(rules));
+    }
+}
+
+/// Each player in turn puts a stone on a row of three cells, and the last wins.
+#[derive(Clone)]
+struct Row(&'static str);
+
+impl Game for Row {
+    type Position = u8;
+    type Move = usize;
+    type Values = [f64; 2];
+    const MAX_MOVES: usize = 3;
+    const MOVE_NUMBERS: usize = 3;
+    const FEATURES: usize = 3;
+    const SYMMETRIES: usize = 2;
+
+    fn turn(&self, &stones: &u8) -> Turn {
+        if stones == 7 { Turn::Over } else { Turn::Player(stones.count_ones() as usize % 2) }
+    }
+    fn moves(&self, stones: &u8, visit: impl FnMut(usize)) {
+        (0..3).filter(|cell| stones >> cell & 1 == 0).for_each(visit);
+    }
+    fn play(&self, stones: &u8, cell: usize) -> u8 {
+        stones | 1 << cell
+    }
+    fn key(&self, &stones: &u8) -> u64 {
+        combine(0, stones.into())
+    }
+    fn move_number(&self, cell: usize) -> usize {
+        cell + usize::from(self.0 == "number")
+    }
+    fn features(&self, &stones: &u8, player: usize, active: &mut Features) {
+        active.insert_bits(usize::from(self.0 == "bits"), stones);
+        active.insert(if self.0 == "feature" { 3 * player } else { 0 });
+    }
+    fn policy_index(&self, cell: usize, player: usize) -> usize {
+        if self.0 == "policy" { cell + player } else { self.move_number(cell) }
+    }
+    fn symmetric_position(&self, &stones: &u8, symmetry: usize) -> u8 {
+        [stones, stones.reverse_bits() >> 5][symmetry]
+    }
+    fn symmetric_move(&self, cell: usize, symmetry: usize) -> usize {
+        if symmetry == 0 || self.0 == "symmetry" { cell } else { 2 - cell }
+    }
+}
+
+impl Playable for Row {
+    const NAME: &str = "row";
+
+    fn new(_: &mut Keys, _: Isa) -> Self {
+        Self("")
+    }
+    fn start(&self, _: &mut Rng) -> u8 {
+        0
+    }
+    fn write_move(&self, cell: usize) -> String {
+        cell.to_string()
+    }
+}
+
+#[test]
+fn check_names_each_flaw_of_what_a_network_needs() {
+    let failure = |flaw| check_features(&Row(flaw), 20, 0).into_iter().find_map(|finding| finding.failure);
+    assert_eq!(failure(""), None);
+    for (flaw, cause) in [
+        ("feature", "feature 3 is not below FEATURES, which is 3"),
+        ("bits", "feature 3 is not below FEATURES"),
+        ("number", "is 3, which is not below MOVE_NUMBERS"),
+        ("policy", "the policy index of 2 is 3"),
+        ("symmetry", "symmetry 1"),
+    ] {
+        assert!(failure(flaw).is_some_and(|found| found.contains(cause)), "{flaw}: {:?}", failure(flaw));
     }
 }
 

@@ -46,8 +46,16 @@ fn the_limit_counts_utf16_units_and_its_error_names_the_largest_modules() {
     let packed = bundled(with_text("\u{20000}", 49_000).path(), None);
     assert!((98_000..99_000).contains(&packed.characters), "{}", packed.characters);
     let too_large = bundle(with_text("\u{20000}", 50_000).path(), None);
-    let Err(Error::TooLarge { characters, modules }) = too_large else { panic!() };
+    let Err(Error::TooLarge { characters, data: 0, modules }) = too_large else { panic!() };
     assert!(characters > 100_000 && modules[0].characters > 100_000 && modules[0].name == "mine::big");
+}
+
+#[test]
+fn too_much_data_is_told_apart_from_the_code() {
+    let folder = small_crate("", "//- src/main.rs\nfn main() { print!(\"{}\", include_bytes!(\"data\")[7]) }");
+    std::fs::write(folder.path().join("src/data"), vec![200; 1_500_000]).unwrap();
+    let error = bundle(folder.path(), None).unwrap_err().to_string();
+    assert!(error.contains("\n800002 are data from included files; the code leaves room for 99"), "{error}");
 }
 
 #[test]

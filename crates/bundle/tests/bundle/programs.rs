@@ -173,3 +173,25 @@ fn in_edition_2024_the_borrow_of_an_if_let_ends_before_its_else() {
         folder(&format!("//- Cargo.toml\n[package]\nname = 'mine'\nedition = '2024'\n//- src/main.rs\n{main}"));
     assert_eq!(output_of(&bundled(folder.path(), None)), "new 7 7 7 ");
 }
+
+#[test]
+fn included_bytes_are_packed_and_come_back_the_same() {
+    // Every value of 15 bits, and then each length of the last character.
+    let bit = |place: usize| ((place / 15) >> (14 - place % 15) & 1) as u8;
+    let every = Vec::from_iter((0..15 << 12).map(|byte| (0..8).fold(0, |bits, at| bits << 1 | bit(8 * byte + at))));
+    let mut files = vec![every, vec![], vec![b'a'; 9]];
+    files.extend((300..315).map(|length| vec![0xff; length]));
+    let includes = String::from_iter((0..files.len()).map(|name| format!("include_bytes!(\"{name}\"),")));
+    let main = format!(
+        "static FILES: &[&[u8]] = &[{includes}];
+        const LAST: [u8; 314] = *include_bytes!(\"17\");
+        fn main() {{ print!(\"{{FILES:?}} {{}}\", LAST[313]) }}"
+    );
+    let folder = small_crate("", &format!("//- src/main.rs\n{main}"));
+    for (name, bytes) in files.iter().enumerate() {
+        std::fs::write(folder.path().join(format!("src/{name}")), bytes).unwrap();
+    }
+    let bundle = bundled(folder.path(), None);
+    assert!(output_of(&bundle) == format!("{files:?} 255"));
+    assert!((35_400..35_500).contains(&bundle.data) && bundle.text.contains("b\"aaaaaaaaa\""), "{}", bundle.data);
+}

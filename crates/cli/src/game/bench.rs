@@ -1,14 +1,15 @@
 //! The verb `bench`.
 
-use super::perft;
+use super::{bench_network, perft};
 use crate::options::Options;
 use crate::{Status, bench};
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use bitply_arena::Playable;
 use bitply_arena::bench::{Ladder, Rung, time};
 use bitply_arena::playable::{Line, Player, Traits};
 use bitply_core::Rng;
 use bitply_search::Observer;
+use std::path::PathBuf;
 
 /// The rules are timed over about so many moves.
 const MOVES: f64 = 2_000_000.0;
@@ -31,13 +32,21 @@ pub struct Args {
     /// The game's name, as the pages pass it
     #[arg(hide = true)]
     game: Option<String>,
+    /// Time this network from `learn` instead, on each instruction set
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
 }
 
 impl Args {
     /// Times the ladders and prints them.
     pub fn run<G: Playable>(&self, game: &G, options: &Options) -> anyhow::Result<Status> {
         ensure!(self.game.as_ref().is_none_or(|name| name == G::NAME), "the only game is {}", G::NAME);
-        bench::report(G::NAME, &ladders(game, options.seed)?, options)
+        let ladders = match &self.weights {
+            Some(weights) if const { G::FEATURES > 0 } => vec![bench_network::ladder(game, weights, options.seed)?],
+            Some(_) => bail!("{} has no features for a network; see Game::features", G::NAME),
+            None => ladders(game, options.seed)?,
+        };
+        bench::report(G::NAME, &ladders, options)
     }
 }
 

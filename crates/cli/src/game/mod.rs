@@ -1,10 +1,12 @@
 //! The verbs that every [`Playable`] game gets.
 
 pub mod bench;
+mod bench_network;
 pub mod best;
 pub mod check;
 pub mod engine;
 pub mod host;
+pub mod learn;
 pub mod matches;
 pub mod perft;
 pub mod play;
@@ -67,6 +69,9 @@ enum Verb {
         #[command(flatten)]
         clocks: ClockArgs,
     },
+    /// Learn a network by self-play, for the key `weights` of alphabeta and puct
+    #[command(alias = "train")]
+    Learn(learn::Args),
     /// Play the same seeded games with each player, for a game of one
     Run(run::Args),
     /// Time the rules and every search on one thread
@@ -94,6 +99,7 @@ impl Verb {
             Self::Match(args) => args.run(game, rules, options),
             Self::League { args, clocks } => with_host(game, rules, &clocks, &|host| args.run(host, options)),
             Self::Tune { args, clocks } => with_host(game, rules, &clocks, &|host| args.run(host, options)),
+            Self::Learn(args) => args.run(game, options),
             Self::Run(args) => args.run(game, rules, options),
             Self::Bench(args) => args.run(game, options),
             Self::Play(args) => args.run(game, options),
@@ -121,6 +127,7 @@ pub(crate) fn catalog_verbs<G: Playable>() -> Vec<clap::Command> {
     let fits = |verb: &&clap::Command| match verb.get_name() {
         "league" | "tune" | "bench" | "serve" | "completions" => false,
         "run" => G::Values::PLAYERS == 1,
+        "learn" => G::FEATURES > 0,
         "solve" => G::Values::PLAYERS == 2,
         "match" | "engine" => G::Values::PLAYERS > 1,
         _ => true,

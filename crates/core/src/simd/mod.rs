@@ -23,6 +23,7 @@
 //! assert_eq!(block, Block([2; 8]));
 //! ```
 
+mod aligned;
 #[cfg(feature = "simd")]
 mod backends;
 #[cfg(all(feature = "std", not(feature = "simd"), target_arch = "x86_64"))]
@@ -32,6 +33,7 @@ mod isa;
 mod transpose;
 mod vector;
 
+pub use aligned::Aligned;
 pub use isa::{Isa, IsaError};
 pub use transpose::transpose;
 pub use vector::{Block, Vector};

@@ -7,9 +7,11 @@ mod view;
 
 use crate::call::{Answer, Call, Route};
 use crate::embedded;
+use crate::host::Host;
 use crate::limits::Lane;
-use crate::page::Page;
-use bitply_arena::playable::{Line, Playable, with_rules};
+use crate::page::{Page, Weighted};
+use bitply_arena::playable::{Line, Playable, Player, with_rules};
+use bitply_arena::{PlayerError, PlayerSpec};
 use bitply_core::Rng;
 use bitply_search::{Turn, Values};
 use serde::Deserialize;
@@ -31,10 +33,25 @@ impl Page {
                     Route::new("think", Lane::Search, think::think::<G>),
                 ]
             },
-            weighted: &[],
+            weighted: match G::FEATURES {
+                0 => &[],
+                _ => {
+                    const {
+                        &[
+                            Weighted { name: "alphabeta", key: "weights", load: load::<G> },
+                            Weighted { name: "puct", key: "weights", load: load::<G> },
+                        ]
+                    }
+                }
+            },
             standings: if G::Values::PLAYERS == 1 { Some(standings::of_run) } else { None },
         }
     }
+}
+
+fn load<G: Playable>(host: &Host, spec: &PlayerSpec) -> Result<(), PlayerError> {
+    let game = with_rules::<G>(&host.settings.rules, host.settings.isa).map_err(|cause| spec.error(cause))?;
+    Player::new(&game, spec).map(drop)
 }
 
 #[derive(Default, Deserialize)]

@@ -1,9 +1,11 @@
 //! The CodinGame bot. Each turn it reads the opponent's `row column`, the number of legal moves and each of those.
 //!
-//! An argument gives it that many milliseconds for every move, in place of the contest's clocks.
+//! It is alpha-beta on the network that `uttt learn` made. An argument gives it that many milliseconds for every move,
+//! in place of the contest's clocks.
 
 use bitply_core::Rng;
-use bitply_search::{Budget, Game, MctsSolver, MctsSolverConfig, Observer, Search};
+use bitply_nn::nnue::NnueEvaluator;
+use bitply_search::{AlphaBetaConfig, Budget, Game, GameAlphaBeta, Observer, Search};
 use std::error::Error;
 use std::time::Duration;
 use uttt::{Move, Position, Uttt};
@@ -11,10 +13,12 @@ use uttt::{Move, Position, Uttt};
 /// The contest allows 1,000 and 100.
 const FIRST_MS: u64 = 850;
 const LATER_MS: u64 = 88;
+static WEIGHTS: &[u8] = include_bytes!("../../weights.nnue");
 
 fn main() -> Result<(), Box<dyn Error>> {
     let own_ms = std::env::args().nth(1).map(|ms| ms.parse::<u64>()).transpose()?;
-    let mut search = MctsSolver::new(Uttt, MctsSolverConfig::default())?;
+    let network = NnueEvaluator::from_bytes(&Uttt, &Position::START, WEIGHTS)?;
+    let mut search = GameAlphaBeta::new(Uttt, network, Position::START, AlphaBetaConfig::default())?;
     let (mut position, mut rng, mut ms) = (Position::START, Rng::new(0), FIRST_MS);
     let mut lines = std::io::stdin().lines();
     while let Some(line) = lines.next().transpose()? {

@@ -4,7 +4,8 @@ use super::coherence::Sums;
 use super::record::{Finished, RECENT_GAMES};
 use super::{Learner, Method, Network, NetworkError, Plan, Record, Stages, Tuples};
 use bitply_arena::{Output, Replace};
-use bitply_nn::tensors::{Dtype, damaged, write_header, write_words};
+use bitply_learn::Snapshot;
+use bitply_learn::tensors::{Dtype, damaged, write_header, write_words};
 use serde_json::json;
 use std::fmt::Display;
 use std::fs::File;
@@ -17,7 +18,7 @@ use std::time::SystemTime;
 const FORMAT: &str = "bitply-2048-ntuple";
 const VERSION: &str = "1";
 
-type Reader = bitply_nn::tensors::Reader<BufReader<File>>;
+type Reader = bitply_learn::tensors::Reader<BufReader<File>>;
 
 fn weights_name(tuple: usize) -> String {
     format!("weights.{tuple}")
@@ -189,16 +190,13 @@ impl Learner {
 
     /// The same, to a file that was claimed before the training, so that no other learner can write it meanwhile.
     pub fn save_to(&self, output: &Output) -> Result<(), NetworkError> {
-        let open = self.network.open_stages * self.network.stage_size;
-        if !self.network.weights()[..open].iter().all(|weight| super::is_plausible(weight.get()))
-            || !self.errors().iter().take(open).flat_map(|number| number.sums().get()).all(f32::is_finite)
-        {
+        if self.has_diverged() {
             return Err(NetworkError::Diverged);
         }
         Ok(output.write(|out| self.write(out))?)
     }
 
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let (network, method, record, errors) = (&self.network, &self.method, &self.record, self.errors());
         let mut visited = Vec::new();
         let mut tensors = Vec::new();

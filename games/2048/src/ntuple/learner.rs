@@ -8,9 +8,10 @@ use super::{Method, Network, NetworkError, Plan, Record};
 use bitply_arena::{Watcher, spread};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
+use bitply_learn::Stopper;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A few milliseconds of work, between checks of the clock.
 const TURNS_A_JOB: u32 = 2048;
@@ -99,18 +100,20 @@ impl Learner {
         mut between: impl FnMut(&Self) -> Result<(), NetworkError>,
     ) -> Result<(), NetworkError> {
         bitply_arena::Error::check_count("threads", training.threads as u64, 1024)?;
-        let (started, seconds_before) = (Instant::now(), self.record.seconds);
-        let must_stop = || watcher.should_stop() || training.time.is_some_and(|time| started.elapsed() >= time);
+        let is_interrupted = || watcher.should_stop();
+        let (stopper, seconds_before) = (Stopper::start(training.time, &is_interrupted), self.record.seconds);
         // The stream depends on the moves so far, so that resumed training does not repeat the same tiles.
         let rng = &mut Rng::stream(training.seed, self.record.moves);
         let mut per_thread =
             Vec::from_iter((0..training.threads).map(|_| InterleavedGames::new(&self.network, &self.method, rng)));
         let games_left = AtomicU64::new(training.games);
         loop {
-            self.round(&mut per_thread, training.isa, &games_left, &must_stop)?;
-            self.record.seconds = seconds_before + started.elapsed().as_secs_f64();
+            self.round(&mut per_thread, training.isa, &games_left, &stopper)?;
+            self.record.seconds = seconds_before + stopper.elapsed().as_secs_f64();
             self.count(&mut per_thread)?;
-            if must_stop() || games_left.load(Relaxed) == 0 && !per_thread.iter().any(InterleavedGames::is_playing) {
+            if stopper.should_stop()
+                || games_left.load(Relaxed) == 0 && !per_thread.iter().any(InterleavedGames::is_playing)
+            {
                 return Ok(());
             }
             if self.network.next_start().is_some_and(|start| 4 * self.record.recent_reaching(start) >= RECENT_GAMES) {
@@ -125,7 +128,7 @@ impl Learner {
         per_thread: &mut [InterleavedGames],
         isa: Isa,
         games_left: &AtomicU64,
-        must_stop: &(impl Fn() -> bool + Sync),
+        stopper: &Stopper,
     ) -> Result<(), bitply_arena::Error> {
         let (threads, parameters, per_thread) =
             (per_thread.len(), &self.parameters(), Mutex::new(per_thread.iter_mut()));
@@ -134,7 +137,7 @@ impl Learner {
                 per_thread.lock().expect("another thread panicked").next().expect("each thread has its games");
             Ok(move |_| {
                 let has_work = interleaved.is_playing() || games_left.load(Relaxed) > 0;
-                (has_work && !must_stop()).then(|| interleaved.step(isa, parameters, games_left, TURNS_A_JOB))
+                (has_work && !stopper.should_stop()).then(|| interleaved.step(isa, parameters, games_left, TURNS_A_JOB))
             })
         };
         spread(JOBS_A_ROUND * threads as u64, threads, make_worker, |_| Ok(()))

@@ -26,6 +26,7 @@ mod record;
 mod reference;
 mod shape;
 mod slides;
+mod snapshot;
 #[cfg(feature = "unit-tests")]
 pub(crate) mod tests;
 mod trace;

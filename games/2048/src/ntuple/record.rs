@@ -33,6 +33,9 @@ pub struct Record {
 }
 
 impl Record {
+    /// The tiles whose rates a learning curve has.
+    pub const TILES: [u32; 6] = [2048, 4096, 8192, 16_384, 32_768, 65_536];
+
     pub(super) fn add(&mut self, game: Finished) {
         if self.recent.len() == RECENT_GAMES {
             self.recent.pop_front();

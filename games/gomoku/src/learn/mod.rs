@@ -9,12 +9,13 @@ mod trainer;
 use crate::selfplay::game::play;
 use crate::weights::PATTERN_ROWS;
 use crate::{Engine, Rule, Size, Weights};
-use bitply_arena::{Error, Watcher, spread};
+use bitply_arena::{Error, Output, Watcher, grouped, spread};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
+use bitply_learn::{Column, Snapshot, Stopper};
 use bitply_search::{AlphaBetaConfig, Budget};
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use trainer::{FINE_TUNING_RATE, FRESH_RATE, Trainer, random_weights};
 
 const GAMES_PER_ROUND: u64 = 64;
@@ -60,6 +61,34 @@ pub struct Learned {
     pub policy_loss: f32,
 }
 
+impl Snapshot for Learned {
+    const COLUMNS: &[Column] = &[
+        Column::listed("games", 0),
+        Column::listed("positions", 0),
+        Column::drawn("value_loss", 4),
+        Column::drawn("policy_loss", 4),
+    ];
+    const SAVE_INTERVAL: Duration = Duration::ZERO;
+
+    fn row(&self) -> Vec<Option<f64>> {
+        [self.games as f64, self.positions as f64, self.value_loss.into(), self.policy_loss.into()].map(Some).to_vec()
+    }
+
+    fn summary(&self) -> String {
+        let [games, positions] = [self.games, self.positions].map(|count| grouped(count as f64, 0));
+        let Self { value_loss, policy_loss, .. } = self;
+        format!("{games} games, {positions} positions, value loss {value_loss:.4}, policy loss {policy_loss:.3}")
+    }
+
+    fn has_diverged(&self) -> bool {
+        !self.weights.0.iter().all(|weight| weight.is_finite())
+    }
+
+    fn save(&self, outputs: &[Output]) -> Result<(), Error> {
+        outputs[0].write(|out| out.write_all(&self.weights.to_bytes()))
+    }
+}
+
 impl Learner {
     /// So many games on the rule's usual board, on one thread, starting from random weights.
     pub fn new(rule: Rule, games: u64) -> Self {
@@ -74,15 +103,14 @@ impl Learner {
         mut on_round: impl FnMut(&Learned) -> Result<(), Error>,
     ) -> Result<Learned, Error> {
         Error::check_count("nodes", self.nodes, 1_000_000)?;
-        let (mut rng, started) = (Rng::new(self.seed), Instant::now());
+        let is_interrupted = || watcher.should_stop();
+        let (mut rng, stopper) = (Rng::new(self.seed), Stopper::start(self.time, &is_interrupted));
         let first = self.from.clone().unwrap_or_else(|| random_weights(&mut rng));
         let mut learned = Learned { weights: first.clone(), games: 0, positions: 0, value_loss: 0.0, policy_loss: 0.0 };
         let (trainer, mut samples) = (Mutex::new(Trainer::new(first, self.rule, self.isa, rng)), Vec::new());
-        let time_share = || self.time.map_or(0.0, |time| started.elapsed().div_duration_f32(time));
-        let should_stop = || time_share() >= 1.0 || watcher.should_stop();
         loop {
-            let games = if should_stop() { 0 } else { GAMES_PER_ROUND.min(self.games - learned.games) };
-            let progress = time_share().max(learned.games as f32 / self.games as f32).min(1.0);
+            let games = if stopper.should_stop() { 0 } else { GAMES_PER_ROUND.min(self.games - learned.games) };
+            let progress = stopper.progress(learned.games, self.games);
             let rate = if self.from.is_some() { FINE_TUNING_RATE } else { FRESH_RATE } * (1.0 - 0.9 * progress);
             let (mut played, previous_round, trainer, learned_so_far) = (Vec::new(), &samples, &trainer, &learned);
             let make_worker = || {
@@ -92,7 +120,7 @@ impl Learner {
                         trainer.lock().expect("only this job takes it").learn(previous_round, rate);
                         Some(None)
                     }
-                    Some(game) => (!should_stop()).then(|| {
+                    Some(game) => (!stopper.should_stop()).then(|| {
                         let rng = &mut Rng::stream(self.seed, learned_so_far.games + game);
                         let budget = Budget::count(self.nodes);
                         Some((

@@ -14,6 +14,7 @@ use crate::{Field, Piece, Program, lint};
 use bitply_arena::{Error, spread};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
+use bitply_learn::Stopper;
 use explore::{Levels, VisitCounts, explore};
 use improve::{Task, improve, weakest};
 use list::Rule;
@@ -94,7 +95,7 @@ impl Learner {
             self.from.patterns.len().max(1) as u64,
             Self::MOST_PATTERNS as u64,
         )?;
-        let (started, mut state) = (Instant::now(), State::new(self, should_stop));
+        let (stopper, mut state) = (Stopper::start(Some(self.time), should_stop), State::new(self, should_stop));
         let (mut best, mut round): (Option<Learned>, _) = (None, FIRST_ROUND.min(self.time / 4));
         loop {
             let (began, program) = (Instant::now(), state.program());
@@ -112,7 +113,7 @@ impl Learner {
                 }
             }
             // The last program must be sampled too, to be judged.
-            let left = self.time.saturating_sub(started.elapsed());
+            let left = stopper.left();
             if let Some(best) = best.take_if(|_| should_stop() || left < 2 * sampling) {
                 return Ok(best);
             }

@@ -22,17 +22,19 @@ const RUST_FILES: [(&str, &str); 6] = [
     ("src/main.rs", include_str!("template/src/main.rs")),
     ("src/bin/bot.rs", include_str!("template/src/bin/bot.rs")),
 ];
-const FIXED_FILES: [(&str, &str); 3] = [
+const FIXED_FILES: [(&str, &str); 4] = [
     // The crate starts on the versions that bitply is tested with. Cargo drops the entries that it does not need.
     ("Cargo.lock", include_str!("../../../../Cargo.lock")),
     ("rustfmt.toml", include_str!("../../../../rustfmt.toml")),
-    (".gitignore", "/target\n/bundle.rs\n"),
+    (".gitignore", "/target\n/bundle.rs\n*.checkpoint\n"),
+    ("weights.nnue", ""),
 ];
 /// `cargo package` would leave out a folder that held a `Cargo.toml`.
 const MANIFEST: &str = include_str!("template/Cargo.toml.in");
 
 const NEXT_STEPS: &str = "    cargo run --release -- match alphabeta:nodes=2000 random
     cargo run --release -- serve
+    cargo run --release -- learn --seconds 60 --out weights.nnue
     cargo test
     bitply bundle .";
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::{env, fmt, fs};
 
 /// The folders under `crates/` that a new crate depends on.
-pub const CRATES: [&str; 4] = ["core", "search", "arena", "cli"];
+pub const CRATES: [&str; 5] = ["core", "search", "nn", "arena", "cli"];
 const ADVICE: &str = "give --bitply with a folder or a git URL of bitply's source";
 
 pub enum Source {

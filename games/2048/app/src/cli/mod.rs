@@ -1,7 +1,6 @@
 //! `bitply 2048`.
 
 mod analyse;
-mod curve;
 mod play;
 mod playouts;
 mod review;

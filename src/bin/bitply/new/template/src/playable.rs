@@ -42,13 +42,22 @@ impl Playable for MyGame {
 
 #[cfg(test)]
 mod tests {
-    use super::MyGame;
+    use super::{MyGame, Position};
     use bitply_arena::playable::check;
+    use bitply_nn::nnue::NnueEvaluator;
 
     #[test]
     fn the_rules_are_what_the_searches_assume() {
         for finding in check(&MyGame, 10, 0) {
             assert_eq!(finding.failure, None, "{}", finding.name);
         }
+    }
+
+    /// After a change of the rules or the features, the bot would refuse its weights. Learn them again.
+    #[test]
+    fn any_weights_are_for_these_rules() {
+        let weights: &[u8] = include_bytes!("../weights.nnue");
+        let refusal = NnueEvaluator::from_bytes(&MyGame, &Position::start(), weights).err();
+        assert_eq!(refusal.filter(|_| !weights.is_empty()), None);
     }
 }

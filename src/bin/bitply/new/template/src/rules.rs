@@ -2,8 +2,8 @@
 //! reaching the far row, or by capturing every pawn.
 
 use bitply_core::hash::combine;
-use bitply_core::{BitGrid, Cell, bitboard};
-use bitply_search::{Game, Turn};
+use bitply_core::{BitGrid, Cell, Symmetry, bitboard};
+use bitply_search::{Features, Game, Turn};
 use std::fmt;
 
 pub const WIDTH: usize = 6;
@@ -13,6 +13,10 @@ const ROWS: usize = 2;
 const CELLS: usize = WIDTH * HEIGHT;
 /// Each player's step in `y`. Row 0 is at the top, and the first player starts at the bottom.
 pub const FORWARD: [isize; 2] = [-1, 1];
+/// The symmetries that show each player's home row at the bottom.
+const VIEWS: [Symmetry; 2] = [Symmetry::IDENTITY, Symmetry { flip: true, ..Symmetry::IDENTITY }];
+/// Those under which the game goes the same way.
+const MIRRORS: [Symmetry; 2] = [Symmetry::IDENTITY, Symmetry { mirror: true, ..Symmetry::IDENTITY }];
 
 /// A set of cells.
 pub type Pawns = bitboard!(WIDTH, HEIGHT);
@@ -29,6 +33,11 @@ pub fn row(player: usize, steps: usize) -> Pawns {
 fn targets(own: Pawns, theirs: Pawns, dx: isize, dy: isize) -> Pawns {
     let allowed = if dx == 0 { !(own | theirs) } else { !own };
     own.translate(dx, dy) & allowed
+}
+
+#[inline]
+fn reflected(pawns: Pawns, symmetry: Symmetry) -> Pawns {
+    pawns.transformed(symmetry).expect("a reflection keeps the board's shape")
 }
 
 /// All that changes in a game. Searches copy it at every move, so keep it small.
@@ -69,6 +78,13 @@ impl Move {
     pub fn cells(self) -> [Cell; 2] {
         [self.from, self.to].map(|number| Cell::new(usize::from(number) % WIDTH, usize::from(number) / WIDTH))
     }
+
+    #[inline]
+    fn reflected(self, symmetry: Symmetry) -> Self {
+        let cells = self.cells().map(|cell| symmetry.cell(cell, WIDTH, HEIGHT));
+        let [from, to] = cells.map(|cell| (cell.y * WIDTH + cell.x) as u8);
+        Self { from, to }
+    }
 }
 
 impl fmt::Display for Move {
@@ -88,7 +104,9 @@ impl Game for MyGame {
     /// Each player's share of the point.
     type Values = [f64; 2];
     const MAX_MOVES: usize = 3 * ROWS * WIDTH;
-    const MOVE_NUMBERS: usize = CELLS * CELLS;
+    const MOVE_NUMBERS: usize = 3 * CELLS;
+    const FEATURES: usize = 2 * CELLS;
+    const SYMMETRIES: usize = MIRRORS.len();
 
     /// A player who is to move must have a move.
     #[inline]
@@ -134,9 +152,35 @@ impl Game for MyGame {
         position.pawns.iter().map(BitGrid::key).fold(position.mover as u64, combine)
     }
 
-    /// Optional, with `MOVE_NUMBERS`. Alpha-beta's killer moves and history go by it.
+    // The rest is optional. `learn` needs the first two, with `MOVE_NUMBERS` and `FEATURES`.
+
+    /// Alpha-beta's killer moves and history go by it too.
     #[inline]
     fn move_number(&self, mv: Move) -> usize {
-        usize::from(mv.from) * CELLS + usize::from(mv.to)
+        let [from, to] = mv.cells();
+        3 * usize::from(mv.from) + to.x + 1 - from.x
+    }
+
+    /// A network's inputs: a player's pawns and then the other's, as that player sees the board.
+    #[inline]
+    fn features(&self, position: &Position, player: usize, active: &mut Features) {
+        active.insert_cells(0, &reflected(position.pawns[player], VIEWS[player]));
+        active.insert_cells(CELLS, &reflected(position.pawns[1 - player], VIEWS[player]));
+    }
+
+    /// The moves are seen in the same way as the pawns.
+    #[inline]
+    fn policy_index(&self, mv: Move, player: usize) -> usize {
+        self.move_number(mv.reflected(VIEWS[player]))
+    }
+
+    #[inline]
+    fn symmetric_position(&self, position: &Position, symmetry: usize) -> Position {
+        Position { pawns: position.pawns.map(|pawns| reflected(pawns, MIRRORS[symmetry])), ..*position }
+    }
+
+    #[inline]
+    fn symmetric_move(&self, mv: Move, symmetry: usize) -> Move {
+        mv.reflected(MIRRORS[symmetry])
     }
 }

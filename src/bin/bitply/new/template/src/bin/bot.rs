@@ -3,7 +3,8 @@
 //! Each turn it reads a line with the opponent's move, or `-` if it moves first, and answers with its own move.
 
 use bitply_core::Rng;
-use bitply_search::{AlphaBetaConfig, Budget, Game, GameAlphaBeta, Observer, Search};
+use bitply_nn::nnue::NnueEvaluator;
+use bitply_search::{AlphaBetaConfig, Budget, Evaluator, Game, GameAlphaBeta, Observer, Search};
 use std::error::Error;
 use std::io::{Write, stdin, stdout};
 use std::time::Duration;
@@ -12,10 +13,20 @@ use my_game::{Evaluation, Move, MyGame, Position};
 
 /// Leaves a margin within the usual limit of 100 ms.
 const TURN_TIME: Duration = Duration::from_millis(85);
+/// Empty until `learn --out weights.nnue` has filled it.
+static WEIGHTS: &[u8] = include_bytes!("../../weights.nnue");
 
 fn main() -> Result<(), Box<dyn Error>> {
+    if WEIGHTS.is_empty() {
+        play(Evaluation, AlphaBetaConfig::full_width())
+    } else {
+        play(NnueEvaluator::from_bytes(&MyGame, &Position::start(), WEIGHTS)?, AlphaBetaConfig::default())
+    }
+}
+
+fn play(evaluator: impl Evaluator<MyGame> + Clone + Send, config: AlphaBetaConfig) -> Result<(), Box<dyn Error>> {
     let mut position = Position::start();
-    let mut search = GameAlphaBeta::new(MyGame, Evaluation, position, AlphaBetaConfig::full_width())?;
+    let mut search = GameAlphaBeta::new(MyGame, evaluator, position, config)?;
     let mut rng = Rng::new(0);
     for line in stdin().lines() {
         match line?.trim() {

@@ -5,7 +5,7 @@
 //! entries that were made from it, and only entries without any are evicted.
 
 use crate::Error;
-use crate::tiles::RUN;
+use crate::convolutional::tiles::RUN;
 use memmap2::MmapMut;
 
 const NONE: u32 = u32::MAX;

@@ -1,8 +1,8 @@
 //! Reading a weight file.
 
-use crate::bytes::{MOST_RUN_SUM, Quantised};
-use crate::heads::Heads;
-use crate::network::{Convolution, ends_block};
+use crate::convolutional::bytes::{MOST_RUN_SUM, Quantised};
+use crate::convolutional::heads::Heads;
+use crate::convolutional::network::{Convolution, ends_block};
 use crate::tensors::{Dtype, Reader, damaged};
 use crate::{Error, Network, Shape};
 use std::io::{self, Cursor};

@@ -3,9 +3,9 @@
 mod kernel;
 mod winograd;
 
-use crate::heads::Reader;
-use crate::network::{TAPS, ends_block};
-use crate::tiles::{Aligned, BATCH, CELLS, RUN, Tile, batch, in_runs, runs_for};
+use crate::convolutional::heads::Reader;
+use crate::convolutional::network::{TAPS, ends_block};
+use crate::convolutional::tiles::{Aligned, BATCH, CELLS, RUN, Tile, batch, in_runs, runs_for};
 use crate::{Error, Network, Output};
 use bitply_core::dispatch;
 use bitply_core::simd::{Isa, Vector};

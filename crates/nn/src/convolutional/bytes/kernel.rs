@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use super::weights::{Block, QUAD};
-use crate::tiles::{Aligned, CELLS, HALF, RUN, Tile};
+use crate::convolutional::tiles::{Aligned, CELLS, HALF, RUN, Tile};
 use bitply_core::simd::{Isa, Vector};
 use bitply_core::{Rng, dispatch};
 use std::sync::OnceLock;

@@ -2,8 +2,8 @@
 
 use super::kernel::{Block, multiply, pack};
 use super::{Grid, Job, Workspace};
-use crate::network::{Convolution, TAPS};
-use crate::tiles::{BATCH, CELLS, RUN};
+use crate::convolutional::network::{Convolution, TAPS};
+use crate::convolutional::tiles::{BATCH, CELLS, RUN};
 use bitply_core::dispatch;
 use bitply_core::simd::Vector;
 

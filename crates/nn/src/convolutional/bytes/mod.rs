@@ -7,9 +7,9 @@ mod weights;
 
 pub(crate) use weights::{MOST_RUN_SUM, Quantised};
 
-use crate::heads::Reader;
-use crate::network::ends_block;
-use crate::tiles::runs_for;
+use crate::convolutional::heads::Reader;
+use crate::convolutional::network::ends_block;
+use crate::convolutional::tiles::runs_for;
 use crate::{Error, Network, Output, Shape};
 use bitply_core::dispatch;
 use bitply_core::simd::{Isa, Vector};

@@ -1,7 +1,7 @@
 //! A network's shape and weights.
 
-use crate::bytes::Quantised;
-use crate::heads::Heads;
+use crate::convolutional::bytes::Quantised;
+use crate::convolutional::heads::Heads;
 use std::collections::HashMap;
 
 /// A convolution reads a cell and its eight neighbours.

@@ -3,8 +3,8 @@
 use super::kernel::multiply;
 use super::store::Pool;
 use super::weights::Quantised;
-use crate::network::{TAPS, TOP};
-use crate::tiles::{BATCH, CELLS, HALF, RUN, Tile, batch};
+use crate::convolutional::network::{TAPS, TOP};
+use crate::convolutional::tiles::{BATCH, CELLS, HALF, RUN, Tile, batch};
 use bitply_core::dispatch;
 use bitply_core::simd::{Isa, Vector};
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};

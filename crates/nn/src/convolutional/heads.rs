@@ -1,7 +1,7 @@
 //! The policy head, and the value head with its global mean and max pooling.
 
 use crate::Output;
-use crate::tiles::{HALF, RUN, in_runs};
+use crate::convolutional::tiles::{HALF, RUN, in_runs};
 use fearless_simd::{f32x16, prelude::*};
 
 /// A policy is a weighted sum of a cell's channels. A value reads each channel's mean and maximum over the board.

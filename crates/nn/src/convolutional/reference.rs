@@ -2,7 +2,7 @@
 //!
 //! Both functions panic unless the input is whole rows of `width` cells, and the network has the head.
 
-use crate::network::{TAPS, TOP, ends_block};
+use crate::convolutional::network::{TAPS, TOP, ends_block};
 use crate::{Network, Output};
 use std::ops::{AddAssign, Mul};
 

@@ -1,7 +1,7 @@
 //! A convolution in int8.
 
-use crate::network::{TAPS, TOP};
-use crate::tiles::{Aligned, HALF, RUN, in_runs, runs_for};
+use crate::convolutional::network::{TAPS, TOP};
+use crate::convolutional::tiles::{Aligned, HALF, RUN, in_runs, runs_for};
 
 /// The inputs that one 32-bit lane multiplies at once.
 pub const QUAD: usize = 4;

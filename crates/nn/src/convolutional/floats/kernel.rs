@@ -1,6 +1,6 @@
 //! The fp32 matrix multiplication (GEMM) micro-kernel.
 
-use crate::tiles::{Aligned, CELLS, HALF, RUN, Tile, runs_for};
+use crate::convolutional::tiles::{Aligned, CELLS, HALF, RUN, Tile, runs_for};
 use bitply_core::dispatch;
 use bitply_core::simd::Vector;
 use fearless_simd::{f32x16, prelude::*};

@@ -1,0 +1,74 @@
+//! The verb `learn`.
+
+use crate::options::{self, Options};
+use crate::output::{grouped, print};
+use crate::training::TrainingArgs;
+use crate::{Status, input};
+use anyhow::{bail, ensure};
+use bitply_arena::Playable;
+use bitply_learn::selfplay::{Learner, Record, Training, checkpoint_path};
+use serde_json::json;
+use std::time::Duration;
+
+/// Its arguments.
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(group = clap::ArgGroup::new("budget").args(["seconds", "games"]).required(true).multiple(true))]
+pub struct Args {
+    /// How long to learn for
+    #[arg(long, value_name = "S", value_parser = options::seconds, allow_negative_numbers = true)]
+    seconds: Option<Duration>,
+    /// How many games to learn from
+    #[arg(long, short, value_name = "N", value_parser = options::count, allow_negative_numbers = true)]
+    games: Option<u64>,
+    #[command(flatten)]
+    training: TrainingArgs,
+    /// The accumulator's length, a multiple of 64 [default: the most up to 256 that a bundle holds]
+    #[arg(long, value_name = "N")]
+    width: Option<usize>,
+    /// The nodes of each move's search in self-play
+    #[arg(long, value_name = "N", value_parser = options::count, default_value_t = Training::games(0).nodes)]
+    nodes: u64,
+    /// The learning rate at the start, which falls to nearly nothing at the end
+    #[arg(long, value_name = "R", default_value_t = Training::games(0).rate, allow_negative_numbers = true)]
+    rate: f32,
+}
+
+impl Args {
+    /// Learns, and prints how far it came.
+    pub fn run<G: Playable>(&self, game: &G, options: &Options) -> anyhow::Result<Status> {
+        if const { G::FEATURES == 0 } {
+            bail!("{} has no features for a network to learn from; give it Game::FEATURES and Game::features", G::NAME);
+        }
+        let out = &self.training.out;
+        let claimed = self.training.claim::<Learner<G>>(&[checkpoint_path(out)])?;
+        let mut learner =
+            if claimed.is_resumed { Learner::resume(game, out) } else { Learner::new(game, self.width, options.seed) }?;
+        let (width, bytes) = (learner.network().layout().width(), learner.network().to_bytes().len());
+        ensure!(self.width.is_none_or(|wanted| wanted == width), "{} has the width {width}", out.display());
+        self.training.warn_of_comma();
+        let mut training = Training::games(self.games.unwrap_or(u64::MAX));
+        training.time = self.seconds;
+        training.nodes = self.nodes;
+        training.rate = self.rate;
+        training.seed = options.seed;
+        training.threads = options.threads();
+        training.isa = options.simd;
+
+        let before = *learner.record();
+        let (learner, status) = claimed.drive(self.seconds, Some(before.seconds), |driver| {
+            learner.train(&training, driver, |learner| driver.round(learner))?;
+            Ok(learner)
+        })?;
+        let record @ &Record { seconds, games, positions, elo, value_loss, policy_loss, .. } = learner.record();
+        if options.json {
+            print(json!({
+                "file": input::name(out), "bytes": bytes, "width": width, "seconds": seconds, "games": games,
+                "positions": positions, "elo": elo, "value_loss": value_loss, "policy_loss": policy_loss,
+            }))?;
+        } else {
+            print(format!("{}: {} bytes; {record}", out.display(), grouped(bytes as f64, 0)))?;
+        }
+        Ok(status)
+    }
+}

@@ -1,0 +1,4 @@
+//! Both kinds of network, against their references.
+
+mod convolutional;
+mod nnue;
