@@ -4,7 +4,7 @@ use crate::options;
 use crate::output::complain;
 use crate::progress::Progress;
 use crate::{Status, files, progress};
-use bitply_arena::{Replace, Watcher};
+use bitply_arena::{Output, Replace, Watcher};
 use bitply_learn::{CHART, Curve, Driver, Files, Reporter, Snapshot};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -39,7 +39,7 @@ pub struct Claimed<'a> {
     files: Files,
     /// Whether the output held anything.
     pub had_contents: bool,
-    /// Whether it goes on from that.
+    /// Whether it goes on from that, or from a file beside it.
     pub is_resumed: bool,
 }
 
@@ -51,16 +51,16 @@ impl TrainingArgs {
         let after = |place: usize| &paths[place + 1..];
         let mut outputs = vec![files::claim_resumable(&self.out, self.resume || self.force, after(0))?];
         let had_contents = outputs[0].has_contents();
-        let is_resumed = self.resume && had_contents;
-        let of_this_run = Replace::Nothing.unless_forced(is_resumed || self.force);
         for path in beside {
-            outputs.push(files::claim(path, of_this_run, after(outputs.len()))?);
+            outputs.push(files::claim_resumable(path, self.resume || self.force, after(outputs.len()))?);
         }
+        let is_resumed = self.resume && outputs.iter().any(Output::has_contents);
+        let of_this_run = Replace::Nothing.unless_forced(is_resumed || self.force);
         let csv = self.csv.as_ref().map(|path| files::claim(path, of_this_run, &self.svg)).transpose()?;
         let svg = self.svg.as_ref().map(|path| files::claim(path, CHART.unless_forced(self.force), &paths[..0]));
         let files = Files { outputs, curve: Curve::new(S::COLUMNS), csv, svg: svg.transpose()? };
         if self.resume && !is_resumed {
-            complain(format!("{} does not exist yet, so learning starts anew", self.out.display()));
+            complain(format!("{} holds nothing yet, so learning starts anew", self.out.display()));
         }
         Ok(Claimed { args: self, files, had_contents, is_resumed })
     }

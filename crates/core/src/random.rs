@@ -1,7 +1,8 @@
 //! Seeded random streams. All are xoshiro256++, by Blackman and Vigna.
 
 use crate::hash::{GOLDEN, combine, mix};
-use crate::simd::{Block, Vector};
+// A bundle keeps every trait that is in scope, so `Vector` is named by its path.
+use crate::simd::{self, Block};
 
 /// A seeded stream of random words.
 ///
@@ -84,14 +85,14 @@ impl BlockRng {
 
     /// Takes the streams of one part of the block into registers.
     #[inline(always)]
-    pub fn load<V: Vector>(&self, cpu: V::Cpu, part: usize) -> VectorRng<V> {
+    pub fn load<V: simd::Vector>(&self, cpu: V::Cpu, part: usize) -> VectorRng<V> {
         let [a, b, c, d] = &self.0;
         VectorRng([V::load(cpu, a, part), V::load(cpu, b, part), V::load(cpu, c, part), V::load(cpu, d, part)])
     }
 
     /// Puts them back, so that the next [`load`](Self::load) goes on where they stopped.
     #[inline(always)]
-    pub fn store<V: Vector>(&mut self, streams: VectorRng<V>, part: usize) {
+    pub fn store<V: simd::Vector>(&mut self, streams: VectorRng<V>, part: usize) {
         for index in 0..4 {
             streams.0[index].store(&mut self.0[index], part);
         }
@@ -102,7 +103,7 @@ impl BlockRng {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct VectorRng<V>([V; 4]);
 
-impl<V: Vector> VectorRng<V> {
+impl<V: simd::Vector> VectorRng<V> {
     /// A vector of random bits.
     #[inline(always)]
     pub fn next_vector(&mut self) -> V {

@@ -51,6 +51,7 @@ impl Features<'_> {
     /// Adds `first + y * width + x` for each cell of a bitboard.
     #[inline(always)]
     pub fn insert_cells(&mut self, first: usize, cells: &impl bitply_core::BitGrid) {
+        // `BitGrid` is named by its path, as a bundle keeps every trait that is in scope.
         if cells.stride() == cells.width() {
             for (index, &word) in cells.words().iter().enumerate() {
                 self.insert_bits(first + 64 * index, word);

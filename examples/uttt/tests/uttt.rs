@@ -155,6 +155,11 @@ fn learning_gains_resumes_and_keeps_its_curve() {
     assert!(games[..2] == ["games", "10"] && games[games.len() - 1] == "910", "{games:?}");
     assert_eq!(read("s").matches("<polyline").count(), 3);
 
+    let weights = std::fs::read(folder.path().join("w")).unwrap();
+    std::fs::remove_file(folder.path().join("w")).unwrap();
+    assert_eq!(learn("--games 1 --resume")["elo"], second["elo"]);
+    assert!(std::fs::read(folder.path().join("w")).unwrap() == weights);
+
     let refusal = |flags: &str| run(PROGRAM, folder.path(), &format!("learn --games 1 --out w{flags}"), "").2;
     assert!(refusal("").contains("--resume") && refusal(" --resume --width 128").contains("has the width 64"));
     std::fs::write(folder.path().join("w"), SHIPPED).unwrap();
@@ -162,11 +167,14 @@ fn learning_gains_resumes_and_keeps_its_curve() {
 }
 
 #[test]
-fn weights_that_are_ruined_by_a_high_rate_do_not_replace_good_ones() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("w"), SHIPPED).unwrap();
-    objects(folder.path(), "learn --nodes 8 --games 150 --rate 1 --resume --out w");
-    assert!(std::fs::read(folder.path().join("w")).unwrap() == SHIPPED);
+fn ruined_weaker_or_untrained_weights_do_not_replace_good_ones() {
+    for flags in ["--games 150 --rate 1 --resume", "--games 250 --rate 0.01 --resume", "--seconds 0.000001 --force"] {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("w"), SHIPPED).unwrap();
+        let (_, stdout, stderr) = run(PROGRAM, folder.path(), &format!("learn --nodes 8 --out w {flags}"), "");
+        assert!(stdout.contains(" +0 Elo") && stderr.contains("w is as it was"), "{flags}: {stdout}{stderr}");
+        assert!(std::fs::read(folder.path().join("w")).unwrap() == SHIPPED);
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The verb `learn`.
 
 use crate::options::{self, Options};
-use crate::output::{grouped, print};
+use crate::output::{complain, grouped, print};
 use crate::training::TrainingArgs;
 use crate::{Status, input};
 use anyhow::{bail, ensure};
@@ -23,10 +23,10 @@ pub struct Args {
     games: Option<u64>,
     #[command(flatten)]
     training: TrainingArgs,
-    /// The accumulator's length, a multiple of 64 [default: the most up to 256 that a bundle holds]
+    /// The accumulator's length, a multiple of 64 [default: the most up to 256 whose file is within 75 KB]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
-    /// The nodes of each move's search in self-play
+    /// The simulations of each move in self-play
     #[arg(long, value_name = "N", value_parser = options::count, default_value_t = Training::games(0).nodes)]
     nodes: u64,
     /// The learning rate at the start, which falls to nearly nothing at the end
@@ -55,11 +55,18 @@ impl Args {
         training.threads = options.threads();
         training.isa = options.simd;
 
-        let before = *learner.record();
+        let (before, first, had_contents) = (*learner.record(), learner.network().clone(), claimed.had_contents);
         let (learner, status) = claimed.drive(self.seconds, Some(before.seconds), |driver| {
             learner.train(&training, driver, |learner| driver.round(learner))?;
             Ok(learner)
         })?;
+        if *learner.network() == first {
+            let result = if had_contents { "is as it was" } else { "holds the weights that the run started from" };
+            complain(format!(
+                "no better network was learned, so {} {result}; take longer, or a lower --rate",
+                out.display()
+            ));
+        }
         let record @ &Record { seconds, games, positions, elo, value_loss, policy_loss, .. } = learner.record();
         if options.json {
             print(json!({

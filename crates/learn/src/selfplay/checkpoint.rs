@@ -21,6 +21,13 @@ pub struct Checkpoint {
     pub accepted: Vec<(f64, Nnue)>,
 }
 
+impl Checkpoint {
+    /// Before any training of a network with these parameters.
+    pub fn of(parameters: Vec<f32>, network: Nnue) -> Self {
+        Self { state: State::new(parameters), record: Record::default(), accepted: vec![(0.0, network)] }
+    }
+}
+
 pub fn write(out: &mut dyn Write, state: &State, record: &Record, accepted: &[(f64, Nnue)]) -> io::Result<()> {
     let floats = [&state.parameters[..], &state.averaged, &state.moments[0], &state.moments[1]];
     let networks = Vec::from_iter(accepted.iter().map(|(_, network)| network.to_bytes()));

@@ -1,7 +1,7 @@
 //! Learns an [NNUE](bitply_nn::nnue) for any game of two, by self-play.
 //!
 //! Each round, all threads play games with the latest network and then train on the replay buffer. Now and then the
-//! network is rated against earlier ones, and it is accepted unless it is clearly worse than the last that was.
+//! network is rated against earlier ones, and it is accepted unless it loses to the last that was.
 
 mod checkpoint;
 mod games;
@@ -38,11 +38,13 @@ const ROUND_POSITIONS: f64 = 16_000.0;
 const BATCH: usize = 1024;
 /// How often a position is trained on, on average.
 const REPLAY_RATIO: usize = 8;
-/// A default width keeps the file within this, which a bundle holds.
-const BUNDLE_BYTES: usize = 100_000;
+/// A default width keeps the file within this, which leaves 60,000 characters of a bundle to the code.
+const BUNDLE_BYTES: usize = 75_000;
 const WIDEST_DEFAULT: usize = 256;
 /// A network that is this many Elo behind the accepted one, for certain, has diverged.
 const DIVERGED_ELO: f64 = 100.0;
+/// The weights that a run resumed from are defended until the match has a clear result, or this many pairs.
+const MOST_DEFENDING_PAIRS: u64 = 400;
 /// The random games on which the rules and the features are checked first.
 const CHECKED_GAMES: u64 = 50;
 
@@ -83,6 +85,15 @@ pub struct Learner<G: Playable> {
     record: Record,
     /// As in a [`Checkpoint`]. It is never empty.
     accepted: Vec<(f64, Nnue)>,
+    origin: Origin,
+}
+
+/// Where the last accepted network came from.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Random,
+    Resumed,
+    Learned,
 }
 
 /// Where the checkpoint of a weight file is: beside it, with `.checkpoint` added to its name.
@@ -104,7 +115,7 @@ fn require_learnable<G: Playable>(game: &G) -> Result<f64, Error> {
 }
 
 impl<G: Playable> Learner<G> {
-    /// From random weights. Without a `width` it takes the widest up to 256 whose file a bundle holds, or else 64.
+    /// From random weights. Without a `width` it takes the widest up to 256 whose file is within 75 KB, or else 64.
     pub fn new(game: &G, width: Option<usize>, seed: u64) -> Result<Self, Error> {
         let length = require_learnable(game)?;
         let layout = |width: usize| Layout::new(G::FEATURES, G::MOVE_NUMBERS, width);
@@ -114,11 +125,10 @@ impl<G: Playable> Learner<G> {
         let fingerprint = fingerprint(game, &game.start(&mut Rng::new(0)));
         let parameters = random_parameters(layout, &mut Rng::new(seed));
         let network = quantise(&Identity { game: G::NAME.to_owned(), fingerprint }, layout, &parameters);
-        let (state, accepted) = (State::new(parameters), vec![(0.0, network)]);
-        Ok(Self::at(game, length, Checkpoint { state, record: Record::default(), accepted }))
+        Ok(Self::at(game, length, Checkpoint::of(parameters, network), Origin::Random))
     }
 
-    /// Goes on from a weight file, and from [its checkpoint](checkpoint_path) if there is one.
+    /// Goes on from a weight file, and from [its checkpoint](checkpoint_path). Either may be missing.
     pub fn resume(game: &G, weights: &Path) -> Result<Self, Error> {
         let (length, path) = (require_learnable(game)?, checkpoint_path(weights));
         let refusal = |path: &Path, cause: String| Error::File { path: path.to_owned(), cause };
@@ -126,25 +136,30 @@ impl<G: Playable> Learner<G> {
             let evaluator = NnueEvaluator::new(game, &game.start(&mut Rng::new(0)), network.clone(), None);
             evaluator.map(drop).map_err(|cause| refusal(path, cause.to_string()))
         };
-        let network = Nnue::read(weights, G::NAME)?;
-        check(weights, &network)?;
-        if !path.metadata().is_ok_and(|file| file.len() > 0) {
-            let (state, accepted) = (State::new(dequantise(&network)), vec![(0.0, network)]);
-            return Ok(Self::at(game, length, Checkpoint { state, record: Record::default(), accepted }));
+        let has_contents = |path: &Path| path.metadata().is_ok_and(|file| file.len() > 0);
+        let read = || Nnue::read(weights, G::NAME).map_err(Error::from).and_then(|it| check(weights, &it).map(|()| it));
+        if !has_contents(&path) {
+            let network = read()?;
+            return Ok(Self::at(game, length, Checkpoint::of(dequantise(&network), network), Origin::Resumed));
         }
-        let advised = |cause: &str| refusal(&path, format!("{cause}; remove it to go on from the weights alone"));
+        let network = has_contents(weights).then(read).transpose()?;
+        let advised = |cause: &str| {
+            refusal(&path, format!("{cause}; remove it to go on from the weights alone, with a new curve"))
+        };
         let found = Reader::open(&path).and_then(checkpoint::read).map_err(|cause| advised(&cause.to_string()))?;
         // A kill between the two writes leaves a weight file that is one of the earlier networks.
-        if found.accepted.iter().all(|entry| entry.1 != network) && found.record.saved != Record::hash(&network) {
+        let is_known =
+            |it: Nnue| found.accepted.iter().any(|entry| entry.1 == it) || found.record.saved == Record::hash(&it);
+        if !network.is_none_or(is_known) {
             return Err(advised(&format!("it is the checkpoint of other weights than {}", weights.display())));
         }
         found.accepted.iter().try_for_each(|entry| check(&path, &entry.1))?;
-        Ok(Self::at(game, length, found))
+        Ok(Self::at(game, length, found, Origin::Resumed))
     }
 
-    fn at(game: &G, length: f64, Checkpoint { state, record, accepted }: Checkpoint) -> Self {
+    fn at(game: &G, length: f64, Checkpoint { state, record, accepted }: Checkpoint, origin: Origin) -> Self {
         let optimiser = Optimiser::new(accepted[accepted.len() - 1].1.layout(), state);
-        Self { game: game.clone(), length, optimiser, replay: Replay::new(), record, accepted }
+        Self { game: game.clone(), length, optimiser, replay: Replay::new(), record, accepted, origin }
     }
 
     /// The last network that was accepted.
@@ -233,24 +248,37 @@ impl<G: Playable> Learner<G> {
         Ok(())
     }
 
-    /// Rates the latest network and accepts it, unless it is clearly worse than the last that was. If it is far worse,
-    /// training is set back to that one, and this says so.
+    /// Rates the latest network and accepts it, unless it loses to the last that was. If it is far worse, training is
+    /// set back to that one, and this says so.
     fn rate(&mut self, training: &Training) -> Result<bool, Error> {
-        let (latest, pairs) = (self.latest(), self.record.rating_pairs() / self.accepted.len() as u64);
-        let (own, mut results) = (self.evaluator(latest.clone(), training.isa)?, Vec::new());
-        for (place, (rating, network)) in self.accepted.iter().enumerate() {
-            let (other, seed) = (self.evaluator(network.clone(), training.isa)?, self.record.games + place as u64);
-            results.push((*rating, rating::play_pairs(&self.game, [&own, &other], pairs, self.length, seed)));
+        let (latest, pairs) = (self.latest(), self.record.rating_pairs());
+        self.record.rated_games = self.record.games;
+        if latest == *self.network() {
+            return Ok(false);
         }
-        let lead_at_most = results[results.len() - 1].1.interval().map_or(0.0, |ends| ends[1]);
-        self.record.note_rating(rating::performance(&results));
-        if lead_at_most >= 0.0 {
+        let (own, mut results) = (self.evaluator(latest.clone(), training.isa)?, Vec::new());
+        for (age, (rating, network)) in self.accepted.iter().rev().enumerate() {
+            let (other, seed) = (self.evaluator(network.clone(), training.isa)?, self.record.games + age as u64);
+            let play = |pairs| rating::play_pairs(&self.game, [&own, &other], pairs, self.length, seed);
+            let mut result = play(0..if age == 0 { pairs } else { pairs / 4 });
+            let is_defended = age == 0 && self.origin == Origin::Resumed;
+            while is_defended && result.pairs() < MOST_DEFENDING_PAIRS && !rating::is_clear(&result) {
+                let more = play(result.pairs()..result.pairs() + pairs);
+                result.0.iter_mut().zip(more.0).for_each(|(count, more)| *count += more);
+            }
+            results.push((*rating, result));
+        }
+        let against_last = &results[0].1;
+        if self.origin == Origin::Random || against_last.score() >= Some(0.5) {
+            self.record.elo = rating::performance(&results);
             self.accepted.push((self.record.elo, latest));
             self.accepted.drain(..self.accepted.len().saturating_sub(OPPONENTS));
-        } else if lead_at_most < -DIVERGED_ELO {
+            self.origin = Origin::Learned;
+        } else if rating::lead(against_last)[1] < -DIVERGED_ELO {
             self.optimiser.state = State::new(dequantise(self.network()));
+            return Ok(true);
         }
-        Ok(lead_at_most < -DIVERGED_ELO)
+        Ok(false)
     }
 }
 
@@ -274,8 +302,11 @@ impl<G: Playable> Snapshot for Learner<G> {
         !self.optimiser.state.averaged.iter().all(|value| value.is_finite())
     }
 
-    /// The outputs are the weights and their checkpoint.
+    /// The outputs are the weights and their checkpoint. A learner that has not trained at all replaces nothing.
     fn save(&self, outputs: &[Output]) -> Result<(), bitply_arena::Error> {
+        if self.origin == Origin::Random && self.optimiser.state.steps == 0 && outputs[0].has_contents() {
+            return Ok(());
+        }
         // A kill between the two writes leaves the earlier weight file, which the checkpoint must still know as its own.
         let earlier = Nnue::read(outputs[0].path(), G::NAME);
         let record = Record { saved: earlier.map_or(0, |network| Record::hash(&network)), ..self.record };

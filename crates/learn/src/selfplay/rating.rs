@@ -8,6 +8,7 @@ use bitply_core::Rng;
 use bitply_nn::nnue::NnueEvaluator;
 use bitply_search::{AlphaBetaConfig, Budget, GameAlphaBeta, Observer, Search, Turn};
 use rayon::prelude::*;
+use std::ops::Range;
 
 /// Of each move's search.
 const NODES: u64 = 200;
@@ -42,11 +43,11 @@ fn play<G: Playable>(game: &G, sides: &mut [AlphaBeta<G>; 2], seat: usize, mut p
     0.5
 }
 
-/// Each random opening from both sides. `length` is that of a random game.
+/// The random openings of these numbers, each from both sides. `length` is that of a random game.
 pub fn play_pairs<G: Playable>(
     game: &G,
     networks: [&NnueEvaluator<G>; 2],
-    pairs: u64,
+    pairs: Range<u64>,
     length: f64,
     seed: u64,
 ) -> Pentanomial {
@@ -56,8 +57,19 @@ pub fn play_pairs<G: Playable>(
         (2.0 * (play(game, sides, 0, start) + play(game, sides, 1, start))) as usize
     };
     let make_sides = || networks.map(|network| alpha_beta(game, network));
-    let halves: Vec<usize> = (0..pairs).into_par_iter().map_init(make_sides, play_pair).collect();
+    let halves: Vec<usize> = pairs.into_par_iter().map_init(make_sides, play_pair).collect();
     Pentanomial(std::array::from_fn(|points| halves.iter().filter(|&&found| found == points).count() as u64))
+}
+
+/// The first side's lead in Elo is between these. Pairs that all ended alike have no interval.
+pub fn lead(result: &Pentanomial) -> [f64; 2] {
+    result.interval().unwrap_or_else(|| [performance(&[(0.0, *result)]); 2])
+}
+
+/// Whether it is known who is stronger.
+pub fn is_clear(result: &Pentanomial) -> bool {
+    let [least, most] = lead(result);
+    least > 0.0 || most < 0.0
 }
 
 /// The rating at which the expected scores against opponents of known ratings add up to those that were made. Half a

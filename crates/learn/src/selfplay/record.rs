@@ -23,7 +23,7 @@ pub struct Record {
     pub games: u64,
     /// The positions that they gave.
     pub positions: u64,
-    /// The last rating, where the first weights have 0.
+    /// The rating of the last network that was accepted, where the first weights have 0.
     pub elo: f64,
     /// The value's cross-entropy on recent minibatches, in nats.
     pub value_loss: f32,
@@ -66,12 +66,7 @@ impl Record {
 
     /// Rating takes a few percent of the time.
     pub(super) fn rating_pairs(&self) -> u64 {
-        (self.games.saturating_sub(self.rated_games) / 100).clamp(60, 600)
-    }
-
-    pub(super) fn note_rating(&mut self, elo: f64) {
-        self.elo = elo;
-        self.rated_games = self.games;
+        (self.games.saturating_sub(self.rated_games) / 150).clamp(60, 400)
     }
 }
 

@@ -49,7 +49,6 @@ pub struct NnueEvaluator<G: Game> {
     slot: usize,
     /// The slot that was made last.
     latest: usize,
-    /// Room for each player's features.
     words: Vec<u64>,
 }
 
@@ -89,7 +88,7 @@ impl<G: Game> NnueEvaluator<G> {
             on_line: 0,
             slot: 0,
             latest: 0,
-            words: vec![0; 2 * features.div_ceil(64)],
+            words: vec![0; features.div_ceil(64)],
         })
     }
 
@@ -99,12 +98,10 @@ impl<G: Game> NnueEvaluator<G> {
         if self.positions[self.slot].as_ref() != Some(position) {
             let (parent, mover) = (self.slot.wrapping_sub(1) % SLOTS, mover(game, position));
             let source = if self.on_line >> parent & 1 == 1 { parent } else { self.latest };
-            // With nothing between the two, the compiler does the work that they share only once.
-            let (first, second) = self.words[..2 * G::FEATURES.div_ceil(64)].split_at_mut(G::FEATURES.div_ceil(64));
-            Features::fill(first, game, position, 0);
-            Features::fill(second, game, position, 1);
-            self.accumulators.update([source, self.slot], 0, mover == 0, first);
-            self.accumulators.update([source, self.slot], 1, mover == 1, second);
+            for player in 0..2 {
+                Features::fill(&mut self.words, game, position, player);
+                self.accumulators.update([source, self.slot], player, player == mover, &self.words);
+            }
             self.positions[self.slot] = Some(*position);
             self.latest = self.slot;
         }

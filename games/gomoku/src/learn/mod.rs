@@ -71,7 +71,8 @@ impl Snapshot for Learned {
     const SAVE_INTERVAL: Duration = Duration::ZERO;
 
     fn row(&self) -> Vec<Option<f64>> {
-        [self.games as f64, self.positions as f64, self.value_loss.into(), self.policy_loss.into()].map(Some).to_vec()
+        let losses = [self.value_loss, self.policy_loss].map(|loss| (self.positions > 0).then_some(loss.into()));
+        [[self.games, self.positions].map(|count| Some(count as f64)), losses].concat()
     }
 
     fn summary(&self) -> String {
