@@ -186,9 +186,9 @@ unsafe fn hidden<V: Lanes>(inputs: *const u8, count: usize, weights: *const i8, 
         }
         sum.store(totals.as_mut_ptr().cast::<u8>().add(part * V::BYTES));
     }
-    let mut outputs = [0; HIDDEN];
-    for ((output, total), &bias) in outputs.iter_mut().zip(totals).zip(&biases[..HIDDEN]) {
-        *output = clipped_relu(total + i32::from(bias));
+    let (mut outputs, biases) = ([0; HIDDEN], &biases[..HIDDEN]);
+    for neuron in 0..HIDDEN {
+        outputs[neuron] = clipped_relu(totals[neuron] + i32::from(biases[neuron]));
     }
     outputs
 }
