@@ -167,6 +167,18 @@ fn learning_gains_resumes_and_keeps_its_curve() {
 }
 
 #[test]
+fn weights_that_are_restored_after_force_are_not_replaced_by_its_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let restore = || std::fs::write(folder.path().join("w"), SHIPPED).unwrap();
+    restore();
+    objects(folder.path(), &format!("{LEARN} --games 10 --out w --force"));
+    restore();
+    let (code, _, stderr) = run(PROGRAM, folder.path(), "learn --games 1 --out w --resume", "");
+    assert!(code == 2 && stderr.contains("checkpoint of other weights"), "{stderr}");
+    assert!(std::fs::read(folder.path().join("w")).unwrap() == SHIPPED);
+}
+
+#[test]
 fn ruined_weaker_or_untrained_weights_do_not_replace_good_ones() {
     for flags in ["--games 150 --rate 1 --resume", "--games 250 --rate 0.01 --resume", "--seconds 0.000001 --force"] {
         let folder = tempfile::tempdir().unwrap();

@@ -29,6 +29,7 @@ use model::{dequantise, quantise, random_parameters};
 use optimiser::{Optimiser, SHARDS, State};
 use rayon::prelude::*;
 use replay::Replay;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -43,8 +44,8 @@ const BUNDLE_BYTES: usize = 75_000;
 const WIDEST_DEFAULT: usize = 256;
 /// A network that is this many Elo behind the accepted one, for certain, has diverged.
 const DIVERGED_ELO: f64 = 100.0;
-/// The weights that a run resumed from are defended until the match has a clear result, or this many pairs.
-const MOST_DEFENDING_PAIRS: u64 = 400;
+/// The gating match against the weights that a run resumed from goes on until its result is clear, or this many pairs.
+const MOST_GATING_PAIRS: u64 = 400;
 /// The random games on which the rules and the features are checked first.
 const CHECKED_GAMES: u64 = 50;
 
@@ -143,15 +144,14 @@ impl<G: Playable> Learner<G> {
             return Ok(Self::at(game, length, Checkpoint::of(dequantise(&network), network), Origin::Resumed));
         }
         let network = has_contents(weights).then(read).transpose()?;
-        let advised = |cause: &str| {
+        let advised = |cause: io::Error| {
             refusal(&path, format!("{cause}; remove it to go on from the weights alone, with a new curve"))
         };
-        let found = Reader::open(&path).and_then(checkpoint::read).map_err(|cause| advised(&cause.to_string()))?;
+        let found = Reader::open(&path).and_then(checkpoint::read).map_err(advised)?;
         // A kill between the two writes leaves a weight file that is one of the earlier networks.
-        let is_known =
-            |it: Nnue| found.accepted.iter().any(|entry| entry.1 == it) || found.record.saved == Record::hash(&it);
-        if !network.is_none_or(is_known) {
-            return Err(advised(&format!("it is the checkpoint of other weights than {}", weights.display())));
+        if network.is_some_and(|network| found.accepted.iter().all(|entry| entry.1 != network)) {
+            let cause = format!("it is the checkpoint of other weights than {}", weights.display());
+            return Err(refusal(&path, format!("{cause}; move one away to go on from the other")));
         }
         found.accepted.iter().try_for_each(|entry| check(&path, &entry.1))?;
         Ok(Self::at(game, length, found, Origin::Resumed))
@@ -194,7 +194,7 @@ impl<G: Playable> Learner<G> {
             return Err(Error::Setting(format!("the rate must be above 0 and at most 1, not {}", training.rate)));
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(training.threads).build();
-        let pool = pool.map_err(|cause| bitply_arena::Error::Threads(std::io::Error::other(cause)))?;
+        let pool = pool.map_err(|cause| bitply_arena::Error::Threads(io::Error::other(cause)))?;
         let is_interrupted = || watcher.should_stop();
         let (stopper, before, mut rate) = (Stopper::start(training.time, &is_interrupted), self.record, training.rate);
         let round_games = (ROUND_POSITIONS / self.length).clamp(64.0, 1_024.0) as u64;
@@ -208,8 +208,8 @@ impl<G: Playable> Learner<G> {
             let is_over = self.record.games - before.games >= training.games || stopper.should_stop();
             self.record.seconds = before.seconds + stopper.elapsed().as_secs_f64();
             if self.record.is_rating_due(round_games) || is_over && self.record.games > self.record.rated_games {
-                let is_set_back = pool.install(|| self.rate(training))?;
-                rate *= if is_set_back { 0.5 } else { 1.0 };
+                let is_rolled_back = pool.install(|| self.rate(training))?;
+                rate *= if is_rolled_back { 0.5 } else { 1.0 };
             }
             if is_over {
                 return Ok(());
@@ -248,8 +248,8 @@ impl<G: Playable> Learner<G> {
         Ok(())
     }
 
-    /// Rates the latest network and accepts it, unless it loses to the last that was. If it is far worse, training is
-    /// set back to that one, and this says so.
+    /// Gating: rates the latest network and accepts it, unless it loses to the last that was. If it is far worse,
+    /// training is rolled back to that one, and this says so.
     fn rate(&mut self, training: &Training) -> Result<bool, Error> {
         let (latest, pairs) = (self.latest(), self.record.rating_pairs());
         self.record.rated_games = self.record.games;
@@ -261,8 +261,8 @@ impl<G: Playable> Learner<G> {
             let (other, seed) = (self.evaluator(network.clone(), training.isa)?, self.record.games + age as u64);
             let play = |pairs| rating::play_pairs(&self.game, [&own, &other], pairs, self.length, seed);
             let mut result = play(0..if age == 0 { pairs } else { pairs / 4 });
-            let is_defended = age == 0 && self.origin == Origin::Resumed;
-            while is_defended && result.pairs() < MOST_DEFENDING_PAIRS && !rating::is_clear(&result) {
+            let is_extended = age == 0 && self.origin == Origin::Resumed;
+            while is_extended && result.pairs() < MOST_GATING_PAIRS && !rating::is_clear(&result) {
                 let more = play(result.pairs()..result.pairs() + pairs);
                 result.0.iter_mut().zip(more.0).for_each(|(count, more)| *count += more);
             }
@@ -307,10 +307,7 @@ impl<G: Playable> Snapshot for Learner<G> {
         if self.origin == Origin::Random && self.optimiser.state.steps == 0 && outputs[0].has_contents() {
             return Ok(());
         }
-        // A kill between the two writes leaves the earlier weight file, which the checkpoint must still know as its own.
-        let earlier = Nnue::read(outputs[0].path(), G::NAME);
-        let record = Record { saved: earlier.map_or(0, |network| Record::hash(&network)), ..self.record };
-        outputs[1].write(|out| checkpoint::write(out, &self.optimiser.state, &record, &self.accepted))?;
+        outputs[1].write(|out| checkpoint::write(out, &self.optimiser.state, &self.record, &self.accepted))?;
         outputs[0].write(|out| out.write_all(&self.network().to_bytes()))
     }
 }

@@ -3,8 +3,6 @@
 use super::model::Losses;
 use crate::Column;
 use bitply_arena::grouped;
-use bitply_core::hash::combine;
-use bitply_nn::nnue::Nnue;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -31,8 +29,6 @@ pub struct Record {
     pub policy_loss: f32,
     /// The games that had been played at the last rating.
     pub rated_games: u64,
-    /// A hash of the weight file that was there when the checkpoint was written.
-    pub(super) saved: u64,
 }
 
 impl Record {
@@ -47,10 +43,6 @@ impl Record {
     pub(super) fn row(&self) -> Vec<Option<f64>> {
         let row = [self.games as f64, self.positions as f64, self.elo, self.value_loss.into(), self.policy_loss.into()];
         row.map(Some).to_vec()
-    }
-
-    pub(super) fn hash(network: &Nnue) -> u64 {
-        network.to_bytes().into_iter().map(u64::from).fold(0, combine)
     }
 
     pub(super) fn add_losses(&mut self, losses: Losses, steps: u64) {
