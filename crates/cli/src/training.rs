@@ -9,6 +9,25 @@ use bitply_learn::{CHART, Curve, Driver, Files, Reporter, Snapshot};
 use std::path::PathBuf;
 use std::time::Duration;
 
+/// When a learner that plays games stops. Given both, whichever comes first.
+#[derive(clap::Args)]
+#[group(required = true, multiple = true)]
+pub struct BudgetArgs {
+    /// How long to learn for
+    #[arg(long, value_name = "S", value_parser = options::seconds, allow_negative_numbers = true)]
+    pub seconds: Option<Duration>,
+    /// How many games to learn from
+    #[arg(long, short, value_name = "N", value_parser = options::count, allow_negative_numbers = true)]
+    games: Option<u64>,
+}
+
+impl BudgetArgs {
+    /// The most games, which without a limit is `u64::MAX`.
+    pub fn games(&self) -> u64 {
+        self.games.unwrap_or(u64::MAX)
+    }
+}
+
 /// Where a learner keeps its work.
 #[derive(clap::Args)]
 #[group(skip)]

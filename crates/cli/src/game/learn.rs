@@ -2,25 +2,19 @@
 
 use crate::options::{self, Options};
 use crate::output::{complain, grouped, print};
-use crate::training::TrainingArgs;
+use crate::training::{BudgetArgs, TrainingArgs};
 use crate::{Status, input};
 use anyhow::{bail, ensure};
 use bitply_arena::Playable;
 use bitply_learn::selfplay::{Learner, Record, Training, checkpoint_path};
 use serde_json::json;
-use std::time::Duration;
 
 /// Its arguments.
 #[derive(clap::Args)]
 #[group(skip)]
-#[command(group = clap::ArgGroup::new("budget").args(["seconds", "games"]).required(true).multiple(true))]
 pub struct Args {
-    /// How long to learn for
-    #[arg(long, value_name = "S", value_parser = options::seconds, allow_negative_numbers = true)]
-    seconds: Option<Duration>,
-    /// How many games to learn from
-    #[arg(long, short, value_name = "N", value_parser = options::count, allow_negative_numbers = true)]
-    games: Option<u64>,
+    #[command(flatten)]
+    budget: BudgetArgs,
     #[command(flatten)]
     training: TrainingArgs,
     /// The accumulator's length, a multiple of 64 [default: the most up to 256 whose file is within 75 KB]
@@ -47,8 +41,8 @@ impl Args {
         let (width, bytes) = (learner.network().layout().width(), learner.network().to_bytes().len());
         ensure!(self.width.is_none_or(|wanted| wanted == width), "{} has the width {width}", out.display());
         self.training.warn_of_comma();
-        let mut training = Training::games(self.games.unwrap_or(u64::MAX));
-        training.time = self.seconds;
+        let mut training = Training::games(self.budget.games());
+        training.time = self.budget.seconds;
         training.nodes = self.nodes;
         training.rate = self.rate;
         training.seed = options.seed;
@@ -56,7 +50,7 @@ impl Args {
         training.isa = options.simd;
 
         let (before, first, had_contents) = (*learner.record(), learner.network().clone(), claimed.had_contents);
-        let (learner, status) = claimed.drive(self.seconds, Some(before.seconds), |driver| {
+        let (learner, status) = claimed.drive(self.budget.seconds, Some(before.seconds), |driver| {
             learner.train(&training, driver, |learner| driver.round(learner))?;
             Ok(learner)
         })?;

@@ -3,21 +3,15 @@
 use bitply_2048::ntuple::{Learner, Method, NetworkError, Plan, Record, Stages, Training, Tuples};
 use bitply_cli::options::{self, Options};
 use bitply_cli::output::{complain, grouped, print};
-use bitply_cli::training::TrainingArgs;
+use bitply_cli::training::{BudgetArgs, TrainingArgs};
 use bitply_cli::{Status, input};
 use bitply_learn::Snapshot;
 use serde_json::{Map, json};
-use std::time::Duration;
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("budget").args(["seconds", "games"]).required(true).multiple(true))]
 pub struct Args {
-    /// How long to train for
-    #[arg(long, value_name = "S", value_parser = options::seconds, allow_negative_numbers = true)]
-    seconds: Option<Duration>,
-    /// How many games to train on
-    #[arg(long, short, value_name = "N", value_parser = options::count, allow_negative_numbers = true)]
-    games: Option<u64>,
+    #[command(flatten)]
+    budget: BudgetArgs,
     #[command(flatten)]
     training: TrainingArgs,
     /// The memory for the weights and their learning rates, in MB, or with a unit as in 8GB
@@ -103,12 +97,12 @@ pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
         _ => error.into(),
     })?;
     args.warn_of_surprises(is_resumed);
-    let mut training = Training::games(args.games.unwrap_or(u64::MAX));
-    (training.time, training.seed) = (args.seconds, options.seed);
+    let mut training = Training::games(args.budget.games());
+    (training.time, training.seed) = (args.budget.seconds, options.seed);
     (training.threads, training.isa) = (options.threads(), options.simd);
 
     let before = learner.record().clone();
-    let (learner, status) = claimed.drive(args.seconds, Some(before.seconds), |driver| {
+    let (learner, status) = claimed.drive(args.budget.seconds, Some(before.seconds), |driver| {
         learner.train(&training, driver, |learner| {
             driver.round(learner);
             Ok(())

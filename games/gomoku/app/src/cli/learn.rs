@@ -3,22 +3,17 @@
 use super::BoardArgs;
 use bitply_cli::options::{self, Options};
 use bitply_cli::output::print;
-use bitply_cli::training::TrainingArgs;
+use bitply_cli::training::{BudgetArgs, TrainingArgs};
 use bitply_cli::{Status, input};
 use bitply_gomoku::{Learned, Learner, Rule, Weights};
 use bitply_learn::Snapshot;
 use serde_json::json;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// How long to learn for
-    #[arg(long, value_name = "S", value_parser = options::seconds, required_unless_present = "games")]
-    seconds: Option<Duration>,
-    /// How many games to learn from
-    #[arg(long, short, value_name = "N", value_parser = options::count)]
-    games: Option<u64>,
+    #[command(flatten)]
+    budget: BudgetArgs,
     #[command(flatten)]
     training: TrainingArgs,
     /// Start from this file, or with the word shipped from the engine's own weights [default: random ones]
@@ -39,8 +34,8 @@ impl Args {
     pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
         let (claimed, out) = (self.training.claim::<Learned>(&[])?, &self.training.out);
         let (size, rule) = self.board.size_and_rule(Rule::default());
-        let mut learner = Learner::new(rule, self.games.unwrap_or(u64::MAX));
-        (learner.size, learner.time, learner.nodes) = (size, self.seconds, self.nodes);
+        let mut learner = Learner::new(rule, self.budget.games());
+        (learner.size, learner.time, learner.nodes) = (size, self.budget.seconds, self.nodes);
         (learner.seed, learner.threads, learner.isa) = (options.seed, options.threads(), options.simd);
         learner.from = match claimed.is_resumed {
             true => Some(Weights::read(out)?),
@@ -48,7 +43,7 @@ impl Args {
         };
         self.training.warn_of_comma();
 
-        let (learned, status) = claimed.drive(self.seconds, None, |driver| {
+        let (learned, status) = claimed.drive(self.budget.seconds, None, |driver| {
             Ok(learner.learn(driver, |learned| {
                 driver.round(learned);
                 Ok(())
