@@ -22,6 +22,18 @@ pub struct AlphaBetaConfig {
     pub futility_margin: f32,
     /// What that margin grows by for each ply of depth.
     pub futility_margin_per_ply: f32,
+    /// Razoring: where the static evaluation is this far below alpha, only a quick win is looked for.
+    pub razoring_margin: f32,
+    /// What that margin grows by for each ply of depth.
+    pub razoring_margin_per_ply: f32,
+    /// The fail-high reduction, for each logit by which the static evaluation is above beta.
+    pub fail_high_reduction: f32,
+    /// Internal iterative reduction (IIR): the depth that a node loses if the table has no move for it.
+    pub iir: f32,
+    /// The singular extension of a table's move that is far better than all others. With it comes multi-cut.
+    pub singular_extension: f32,
+    /// The depth that the remaining moves lose once one has raised alpha.
+    pub reduction_after_alpha: f32,
     /// The late move reduction (LMR) for each nat by which a move's prior is behind the highest.
     pub lmr_per_nat: f32,
     /// What that grows by for each ply of depth.
@@ -30,6 +42,10 @@ pub struct AlphaBetaConfig {
     pub lmr_per_doubling: f32,
     /// How much less is reduced on the principal variation.
     pub lmr_less_on_pv: f32,
+    /// How much more is reduced at a node that is expected to fail high.
+    pub lmr_more_on_cut: f32,
+    /// How much more is reduced among the replies to a threat.
+    pub lmr_more_under_threat: f32,
     /// How much less is reduced where the evaluation has improved by 200 points since the player's last turn, or more
     /// where it has fallen.
     pub lmr_less_if_improving: f32,
@@ -52,18 +68,26 @@ impl Default for AlphaBetaConfig {
             threads: 1,
             selective: true,
             aspiration_window: 30.0,
-            futility_margin: 130.0,
-            futility_margin_per_ply: 80.0,
-            lmr_per_nat: 0.42,
-            lmr_per_nat_and_ply: 0.085,
-            lmr_per_doubling: 0.68,
-            lmr_less_on_pv: 1.28,
-            lmr_less_if_improving: 0.6,
-            pruning_depth: 1.1,
-            threat_cost: 0.25,
-            killer_bonus: 1.2,
-            counter_move_bonus: 1.0,
-            history_bonus: 0.7,
+            futility_margin: 144.0,
+            futility_margin_per_ply: 168.0,
+            razoring_margin: 429.0,
+            razoring_margin_per_ply: 279.0,
+            fail_high_reduction: 0.34,
+            iir: 0.44,
+            singular_extension: 0.63,
+            reduction_after_alpha: 0.97,
+            lmr_per_nat: 0.64,
+            lmr_per_nat_and_ply: 0.013,
+            lmr_per_doubling: 1.33,
+            lmr_less_on_pv: 0.59,
+            lmr_more_on_cut: 1.07,
+            lmr_more_under_threat: 0.63,
+            lmr_less_if_improving: 0.46,
+            pruning_depth: 2.42,
+            threat_cost: 0.5,
+            killer_bonus: 1.0,
+            counter_move_bonus: 1.5,
+            history_bonus: 1.5,
         }
     }
 }
@@ -80,26 +104,48 @@ impl AlphaBetaConfig {
         Self {
             futility_margin: Self::MOST_MARGIN,
             futility_margin_per_ply: 0.0,
+            razoring_margin: Self::MOST_MARGIN,
+            razoring_margin_per_ply: 0.0,
+            fail_high_reduction: 0.0,
+            iir: 0.0,
+            singular_extension: 0.0,
+            reduction_after_alpha: 0.0,
             lmr_per_nat: 0.0,
             lmr_per_nat_and_ply: 0.0,
             lmr_per_doubling: 0.0,
+            lmr_more_on_cut: 0.0,
+            lmr_more_under_threat: 0.0,
             lmr_less_if_improving: 0.0,
+            threat_cost: 0.25,
+            killer_bonus: 1.2,
+            counter_move_bonus: 1.0,
+            history_bonus: 0.7,
             ..Self::default()
         }
     }
 
     pub(super) fn check(&self) -> Result<(), ConfigError> {
         let are_up_to = |most: f32, numbers: &[f32]| numbers.iter().all(|number| (0.0..=most).contains(number));
-        let margins = [self.aspiration_window - 1.0, self.futility_margin, self.futility_margin_per_ply];
+        let margins = [
+            self.aspiration_window - 1.0,
+            self.futility_margin,
+            self.futility_margin_per_ply,
+            self.razoring_margin,
+            self.razoring_margin_per_ply,
+        ];
         require(are_up_to(Self::MOST_MARGIN, &margins), "margins must be from 0 to 20,000, and the window at least 1")?;
-        let reductions = [self.lmr_per_nat, self.lmr_per_nat_and_ply, self.lmr_per_doubling, self.pruning_depth];
+        let late_moves = [self.lmr_per_nat, self.lmr_per_nat_and_ply, self.lmr_per_doubling, self.pruning_depth];
+        let changes =
+            [self.lmr_less_on_pv, self.lmr_less_if_improving, self.lmr_more_on_cut, self.lmr_more_under_threat];
+        let nodes = [self.fail_high_reduction, self.iir, self.reduction_after_alpha];
         let bonuses = [self.killer_bonus, self.counter_move_bonus, self.history_bonus];
-        let weights = [&reductions[..], &bonuses, &[self.lmr_less_on_pv, self.lmr_less_if_improving]];
+        let weights = [&late_moves[..], &changes, &nodes, &bonuses];
         require(
             weights.iter().all(|it| are_up_to(Self::MOST_WEIGHT, it)),
             "reductions and bonuses must be from 0 to 20",
         )?;
         require(are_up_to(1.0, &[self.threat_cost]), "the cost of a move under a threat must be from 0 to 1")?;
+        require(are_up_to(1.0, &[self.singular_extension]), "the singular extension must be from 0 to 1")?;
         check_threads(self.threads)
     }
 }

@@ -1,5 +1,5 @@
 //! Alpha-beta: principal variation search with iterative deepening and aspiration windows, late move reductions,
-//! reverse futility pruning, killer, counter-move and history ordering, and Lazy SMP.
+//! reverse futility pruning, razoring, singular extensions, killer, counter-move and history ordering, and Lazy SMP.
 
 mod config;
 mod node;
@@ -13,6 +13,7 @@ pub use config::AlphaBetaConfig;
 
 use crate::analysis::MoveValues;
 use crate::config::{require, reserve};
+use crate::score::PROVEN;
 use crate::{Analysis, Budget, ConfigError, Duel, Observer, Search};
 use bitply_core::Rng;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -36,8 +37,8 @@ impl<D: Duel> AlphaBeta<D> {
         config.check()?;
         require(D::MOVE_NUMBERS <= usize::from(table::NO_MOVE), "a game can have at most 65,535 move numbers")?;
         let mut workers = reserve(config.threads)?;
-        for _ in 0..config.threads {
-            workers.push(Worker::new(make_board(), config)?);
+        for thread in 0..config.threads {
+            workers.push(Worker::new(make_board(), config, thread)?);
         }
         Ok(Self {
             table: SharedTable::new(config.memory)?,
@@ -77,7 +78,8 @@ impl<D: Duel> Search for AlphaBeta<D> {
         match &self.helpers {
             Some(helpers) => helpers.in_place_scope(|scope| {
                 for follower in followers.iter_mut() {
-                    let stopper = Stopper::new(Budget::default().with_lines(budget.lines), &|| false, is_over);
+                    let budget = Budget { depth: budget.depth, lines: budget.lines, ..Budget::default() };
+                    let stopper = Stopper::new(budget, &|| false, is_over);
                     scope.spawn(move |_| follower.deepen(position, table, stopper, |_| ()));
                 }
                 lead();
@@ -87,8 +89,23 @@ impl<D: Duel> Search for AlphaBeta<D> {
         #[cfg(not(feature = "threads"))]
         lead();
 
-        let mut analysis = leader.analysis(&mut self.moves)?;
-        analysis.nodes += followers.iter().map(|follower| follower.nodes).sum::<u64>();
+        let nodes = leader.nodes + followers.iter().map(|follower| follower.nodes).sum::<u64>();
+        let chosen = if budget.lines > 1 { &self.workers[0] } else { elected(&self.workers) };
+        let mut analysis = chosen.analysis(&mut self.moves)?;
+        analysis.nodes = nodes;
         Some(analysis)
     }
+}
+
+/// Thread voting: each thread votes for its move by its depth and its score. A proven win needs no votes.
+fn elected<D: Duel>(workers: &[Worker<D>]) -> &Worker<D> {
+    const LEAST_WEIGHT: i32 = 30;
+    let results = || workers.iter().filter_map(Worker::result);
+    let lowest = results().map(|(_, score, _)| score).min().unwrap_or(0);
+    let rank = |worker: &&Worker<D>| {
+        let (mv, score, depth) = worker.result()?;
+        let votes = results().filter(|other| other.0 == mv).map(|other| (other.1 - lowest + LEAST_WEIGHT) * other.2);
+        Some((score.max(PROVEN - 1), votes.sum::<i32>(), depth))
+    };
+    workers.iter().rev().max_by_key(rank).unwrap_or(&workers[0])
 }

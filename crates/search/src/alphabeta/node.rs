@@ -9,11 +9,18 @@ use crate::score::{PROVEN, WIN};
 use crate::{Duel, PRIOR_UNIT, Score, Standing};
 
 /// Under a threat, the search goes on to this depth.
-const THREAT_FLOOR: f32 = -0.3;
+pub(super) const THREAT_FLOOR: f32 = -0.3;
 /// While every move so far loses, those that are reduced this much further are tried too.
 const DESPERATE_DEPTH: f32 = 6.4;
 /// The game lists moves that are this much too unlikely, as killers and history may lift them.
 const PRIOR_SLACK: i32 = 3 * PRIOR_UNIT / 4;
+/// The fail-high reduction grows up to this lead, in logits.
+const MOST_LEAD: f32 = 2.0;
+/// The least depths of internal iterative reduction, and of the test for a singular move.
+const IIR_DEPTH: f32 = 2.5;
+const SINGULAR_DEPTH: f32 = 5.0;
+/// A move is singular if all others are this many points below it, for each ply of depth.
+const SINGULAR_MARGIN: f32 = 12.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node {
@@ -23,6 +30,17 @@ pub(super) struct Node {
     pub ply: usize,
     /// On the principal variation, where the score matters and not only its side of the window.
     pub is_pv: bool,
+    /// It is expected to fail high.
+    pub is_cut: bool,
+}
+
+/// What a node does with the table's move.
+#[derive(Clone, Copy)]
+enum TableMove<M> {
+    None,
+    /// It is searched first, with this extension.
+    First(M, f32),
+    Excluded(M),
 }
 
 /// The table counts a win's plies from its own position.
@@ -43,7 +61,7 @@ impl<D: Duel> Worker<D> {
     pub(super) fn try_move(
         &mut self,
         mv: D::Move,
-        Node { alpha, beta, ply, is_pv, .. }: Node,
+        Node { alpha, beta, ply, is_pv, is_cut, .. }: Node,
         depth: f32,
         reduction: f32,
         is_first: bool,
@@ -51,23 +69,31 @@ impl<D: Duel> Worker<D> {
         stopper: &mut Stopper,
     ) -> i32 {
         self.board.play(mv);
+        if depth - reduction > THREAT_FLOOR {
+            table.prefetch(self.board.key());
+        }
         self.ordering.note_move(D::number(mv), ply);
         let mut score = alpha + 1;
         if !is_first || !is_pv {
-            let probe = Node { alpha: -alpha - 1, beta: -alpha, depth, ply: ply + 1, is_pv: false };
-            score = -self.search(Node { depth: depth - reduction, ..probe }, table, stopper);
+            let probe = Node { alpha: -alpha - 1, beta: -alpha, depth, ply: ply + 1, is_pv: false, is_cut: !is_cut };
+            score =
+                -self.search(Node { depth: depth - reduction, is_cut: !is_cut || !is_first, ..probe }, table, stopper);
             if score > alpha && score < PROVEN && reduction > 0.0 && depth > THREAT_FLOOR {
                 score = -self.search(probe, table, stopper);
             }
         }
         if is_pv && score > alpha && (is_first || score < beta) {
-            score = -self.search(Node { alpha: -beta, beta: -alpha, depth, ply: ply + 1, is_pv }, table, stopper);
+            score = -self.search(
+                Node { alpha: -beta, beta: -alpha, depth, ply: ply + 1, is_pv, is_cut: false },
+                table,
+                stopper,
+            );
         }
         self.board.undo();
         score
     }
 
-    fn search(&mut self, node: Node, table: &SharedTable, stopper: &mut Stopper) -> i32 {
+    fn search(&mut self, mut node: Node, table: &SharedTable, stopper: &mut Stopper) -> i32 {
         let (ply, is_pv) = (node.ply as i32, node.is_pv);
         self.lines[node.ply].clear();
         if stopper.has_stopped {
@@ -112,6 +138,7 @@ impl<D: Duel> Worker<D> {
         // A position that is not evaluated inherits the estimate of the player's last turn.
         let earlier = node.ply.checked_sub(2).and_then(|ply| self.estimates[ply]);
         self.estimates[node.ply] = earlier;
+        let asked_depth = node.depth;
         if standing != Standing::Forced && self.config.selective {
             let mut estimate = self.board.evaluate().0;
             if let Some((entry, score)) = known.filter(|(_, score)| score.abs() < PROVEN) {
@@ -129,17 +156,43 @@ impl<D: Duel> Worker<D> {
                 return score;
             }
             self.estimates[node.ply] = Some(estimate);
+            if !is_pv && node.beta.abs() < PROVEN {
+                let config = &self.config;
+                let margin = config.razoring_margin + config.razoring_margin_per_ply * node.depth.max(0.0);
+                if estimate + margin as i32 <= node.alpha {
+                    return estimate;
+                }
+                let lead = ((estimate - node.beta) as f32 / Score::POINTS_PER_LOGIT).clamp(0.0, MOST_LEAD);
+                node.depth -= config.fail_high_reduction * lead;
+            }
         }
         let gain = self.estimates[node.ply].zip(earlier).map_or(0, |(now, earlier)| now - earlier);
-        let reductions = Reductions::new(&self.config, standing, is_pv, node.depth, gain);
-
         let first = known.filter(|(entry, _)| entry.mv != NO_MOVE).and_then(|(entry, _)| self.board.numbered(entry.mv));
-        let start = self.candidates.len();
+        let may_reduce = standing != Standing::Forced && self.config.selective;
+        if may_reduce && first.is_none() && node.depth >= IIR_DEPTH && (is_pv || node.is_cut) {
+            node.depth -= self.config.iir;
+        }
+        let mut first = first.map_or(TableMove::None, |mv| TableMove::First(mv, 0.0));
+        if let (TableMove::First(mv, extension), Some((entry, score))) = (&mut first, known) {
+            let is_trusted = entry.bounds & AT_LEAST != 0 && entry.depth >= table_depth(node.depth - 3.0);
+            let is_tested = may_reduce && self.config.singular_extension > 0.0 && node.depth >= SINGULAR_DEPTH;
+            if is_tested && is_trusted && score.abs() < PROVEN {
+                let beta = score - (SINGULAR_MARGIN * node.depth) as i32;
+                let test = Node { alpha: beta - 1, beta, depth: node.depth / 2.0, is_pv: false, ..node };
+                let reductions = Reductions::new(&self.config, standing, test, gain);
+                if self.search_moves(test, reductions, TableMove::Excluded(*mv), table, stopper).0 < beta {
+                    *extension = self.config.singular_extension * reductions.step;
+                } else if beta >= node.beta && !is_pv {
+                    // Multi-cut: a second move fails high too.
+                    return beta;
+                }
+            }
+        }
+        let reductions = Reductions::new(&self.config, standing, node, gain);
         let (score, best) = self.search_moves(node, reductions, first, table, stopper);
-        self.candidates.truncate(start);
         if !stopper.has_stopped {
             let bounds = if score > node.alpha { AT_LEAST } else { 0 } | if score < node.beta { AT_MOST } else { 0 };
-            store(score, best.map_or(NO_MOVE, D::number), node.depth, bounds);
+            store(score, best.map_or(NO_MOVE, D::number), asked_depth, bounds);
         }
         score
     }
@@ -171,17 +224,17 @@ impl<D: Duel> Worker<D> {
         &mut self,
         mut node: Node,
         reductions: Reductions,
-        first: Option<D::Move>,
+        first: TableMove<D::Move>,
         table: &SharedTable,
         stopper: &mut Stopper,
     ) -> (i32, Option<D::Move>) {
-        let (depth, start) = (node.depth - reductions.step, self.candidates.len());
+        let (mut depth, start) = (node.depth - reductions.step, self.candidates.len());
         let (mut best_score, mut best, mut tried) = (node.ply as i32 + 2 - WIN, None, 0);
         let (mut next, mut likely_end, mut highest, mut has_more) = (start, None, 0, false);
         loop {
-            let (mv, reduction) = match first.filter(|_| tried == 0) {
-                Some(mv) => (mv, 0.0),
-                None => {
+            let (mv, extension, reduction) = match first {
+                TableMove::First(mv, extension) if tried == 0 => (mv, extension, 0.0),
+                _ => {
                     let most_reduction = depth.max(0.0) + self.config.pruning_depth;
                     let end = *likely_end.get_or_insert_with(|| {
                         let widest = reductions.widest_gap(most_reduction);
@@ -201,7 +254,7 @@ impl<D: Duel> Worker<D> {
                     select(&mut self.candidates[next..end]);
                     let candidate = self.candidates[next];
                     next += 1;
-                    if Some(candidate.mv) == first {
+                    if matches!(first, TableMove::First(mv, _) | TableMove::Excluded(mv) if mv == candidate.mv) {
                         continue;
                     }
                     let reduction = reductions.reduction(highest - i32::from(candidate.prior), tried);
@@ -215,10 +268,10 @@ impl<D: Duel> Worker<D> {
                         best_score = -Score::MOST_POINTS;
                         break;
                     }
-                    (candidate.mv, reduction)
+                    (candidate.mv, 0.0, reduction)
                 }
             };
-            let score = self.try_move(mv, node, depth, reduction, tried == 0, table, stopper);
+            let score = self.try_move(mv, node, depth + extension, reduction, tried == 0, table, stopper);
             if stopper.has_stopped {
                 break;
             }
@@ -243,9 +296,12 @@ impl<D: Duel> Worker<D> {
                         );
                     }
                     break;
+                } else if reductions.reduces && depth > 2.0 {
+                    depth -= self.config.reduction_after_alpha;
                 }
             }
         }
+        self.candidates.truncate(start);
         (best_score, best)
     }
 }

@@ -1,6 +1,7 @@
 //! Late move reductions and extensions: how much depth each move of a node costs.
 
 use super::AlphaBetaConfig;
+use super::node::Node;
 use crate::config::log2;
 use crate::{PRIOR_UNIT, Standing};
 
@@ -22,7 +23,12 @@ pub(super) struct Reductions {
 impl Reductions {
     /// `gain` is the change of the static evaluation since the player's last turn.
     #[inline]
-    pub fn new(config: &AlphaBetaConfig, standing: Standing, is_pv: bool, depth: f32, gain: i32) -> Self {
+    pub fn new(
+        config: &AlphaBetaConfig,
+        standing: Standing,
+        Node { is_pv, is_cut, depth, .. }: Node,
+        gain: i32,
+    ) -> Self {
         let (step, reduces) = match standing {
             Standing::Forced => (0.0, false),
             Standing::Pressed if config.selective => (config.threat_cost, true),
@@ -30,7 +36,13 @@ impl Reductions {
         };
         let by_gain = config.lmr_less_if_improving * gain.clamp(-FULL_GAIN, FULL_GAIN) as f32 / FULL_GAIN as f32;
         let per_gap = (config.lmr_per_nat + config.lmr_per_nat_and_ply * depth.max(0.0)) / PRIOR_UNIT as f32;
-        let less = by_gain + if is_pv { config.lmr_less_on_pv } else { 0.0 };
+        let by_node = match (is_pv, is_cut) {
+            (true, _) => config.lmr_less_on_pv,
+            (false, true) => -config.lmr_more_on_cut,
+            (false, false) => 0.0,
+        };
+        let by_threat = if standing == Standing::Pressed { -config.lmr_more_under_threat } else { 0.0 };
+        let less = by_gain + by_node + by_threat;
         Self { step, reduces, per_gap, per_doubling: config.lmr_per_doubling, less }
     }
 

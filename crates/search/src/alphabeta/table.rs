@@ -1,7 +1,7 @@
 //! A transposition table that threads share without locks.
 
 use crate::ConfigError;
-use crate::config::reserve;
+use crate::config::reserve_huge;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(super) const NO_MOVE: u16 = u16::MAX;
@@ -38,7 +38,7 @@ pub(super) struct SharedTable {
 impl SharedTable {
     pub fn new(bytes: usize) -> Result<Self, ConfigError> {
         let count = (bytes / size_of::<Bucket>()).max(1);
-        let mut buckets = reserve(count)?;
+        let mut buckets = reserve_huge(count)?;
         buckets.resize_with(count, Bucket::default);
         Ok(Self { buckets, age: 0 })
     }
@@ -58,6 +58,11 @@ impl SharedTable {
     fn locate(&self, key: u64) -> (&Bucket, u64) {
         let index = (u128::from(key) * self.buckets.len() as u128) >> 64;
         (&self.buckets[index as usize], key & (u64::MAX >> CHECK_SHIFT))
+    }
+
+    #[inline]
+    pub fn prefetch(&self, key: u64) {
+        bitply_core::cpu::prefetch(std::slice::from_ref(self.locate(key).0), 0);
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! One thread's search at the root: iterative deepening, with aspiration windows.
 
 use super::AlphaBetaConfig;
-use super::node::Node;
+use super::node::{Node, THREAT_FLOOR};
 use super::ordering::MoveOrdering;
 use super::reductions::Reductions;
 use super::stopper::Stopper;
@@ -23,6 +23,8 @@ struct RootMove<M> {
     /// The principal variation, starting with the move.
     line: Vec<M>,
     prior: i16,
+    /// An upper bound from a search that was reduced to a leaf. It holds for as long as the move is reduced that far.
+    leaf_bound: i32,
 }
 
 // Workers lie in one array, and two threads must not write to one cache line.
@@ -44,10 +46,12 @@ pub(super) struct Worker<D: Duel> {
     /// How many of the root's moves have a score.
     scored: usize,
     depth: u32,
+    /// A fraction of a ply that is added to every depth, so that threads do not search the same tree in step.
+    skew: f32,
 }
 
 impl<D: Duel> Worker<D> {
-    pub fn new(board: D, config: AlphaBetaConfig) -> Result<Self, ConfigError> {
+    pub fn new(board: D, config: AlphaBetaConfig, thread: usize) -> Result<Self, ConfigError> {
         let lines = |count: usize| (0..count).map(|_| reserve(MAX_PLY + 1)).collect::<Result<Vec<_>, _>>();
         Ok(Self {
             board,
@@ -61,7 +65,13 @@ impl<D: Duel> Worker<D> {
             spare_lines: lines(D::MAX_MOVES)?,
             scored: 0,
             depth: 0,
+            skew: thread as f32 / config.threads as f32,
         })
+    }
+
+    /// Its best move with the score, and its depth, once it has finished one.
+    pub fn result(&self) -> Option<(D::Move, i32, i32)> {
+        self.root.first().filter(|_| self.depth > 0).map(|best| (best.mv, best.score.0, self.depth as i32))
     }
 
     pub fn analysis<'a>(&self, moves: &'a mut MoveValues<D::Move>) -> Option<Analysis<'a, D::Move>> {
@@ -118,7 +128,7 @@ impl<D: Duel> Worker<D> {
             let mut line = self.spare_lines.pop().unwrap_or_default();
             line.clear();
             line.push(mv);
-            self.root.push(RootMove { mv, score, line, prior });
+            self.root.push(RootMove { mv, score, line, prior, leaf_bound: WIN });
         }
         // A win that is in plain sight is never reduced out of it.
         if let Some((mv, score)) = self.board.quick_win() {
@@ -150,10 +160,11 @@ impl<D: Duel> Worker<D> {
     /// Brings the best of the moves from `place` on to that place, widening the window until its score is inside.
     fn find_best_from(&mut self, place: usize, depth: u32, table: &SharedTable, stopper: &mut Stopper) {
         let (last, mut reach) = (self.root[place].score.0, self.config.aspiration_window as i32);
+        let skew = if self.config.selective { self.skew } else { 0.0 };
         let is_narrow = self.config.selective && depth > 3 && last.abs() < PROVEN;
         let (mut alpha, mut beta) = if is_narrow { (last - reach, last + reach) } else { (-WIN, WIN) };
         loop {
-            let score = self.search_root(place, alpha, beta, depth as f32, table, stopper);
+            let score = self.search_root(place, alpha, beta, depth as f32 + skew, table, stopper);
             reach *= 2;
             if stopper.has_stopped {
                 return;
@@ -177,17 +188,23 @@ impl<D: Duel> Worker<D> {
         table: &SharedTable,
         stopper: &mut Stopper,
     ) -> i32 {
-        let mut node = Node { alpha, beta, depth, ply: 0, is_pv: true };
+        let mut node = Node { alpha, beta, depth, ply: 0, is_pv: true, is_cut: false };
         let highest = self.root[place..].iter().map(|root| i32::from(root.prior)).max().unwrap_or(0);
-        let (reductions, mut best) = (Reductions::new(&self.config, self.board.standing(), true, depth, 0), -WIN);
+        let (reductions, mut best) = (Reductions::new(&self.config, self.board.standing(), node, 0), -WIN);
         for index in place..self.root.len() {
-            let RootMove { mv, prior, .. } = self.root[index];
+            let RootMove { mv, prior, leaf_bound, .. } = self.root[index];
             let (tried, gap) = (index - place, highest - i32::from(prior));
             let reduction = reductions.reduction(gap, tried);
-            let score = self.try_move(mv, node, depth - reductions.step, reduction, tried == 0, table, stopper);
+            let depth = depth - reductions.step;
+            let is_leaf = tried > 0 && depth - reduction <= THREAT_FLOOR;
+            let score = match is_leaf && leaf_bound <= node.alpha {
+                true => leaf_bound,
+                false => self.try_move(mv, node, depth, reduction, tried == 0, table, stopper),
+            };
             if stopper.has_stopped {
                 break;
             }
+            self.root[index].leaf_bound = if is_leaf && score <= node.alpha { score } else { WIN };
             best = best.max(score);
             if score > node.alpha {
                 let root = &mut self.root[index];

@@ -7,7 +7,7 @@ pub use game::GameProof;
 
 use crate::Budget;
 use crate::budget::Deadline;
-use std::collections::HashMap;
+use crate::key_map::KeyMap;
 
 const INFINITE: u32 = u32::MAX;
 const UNEXPANDED: u32 = u32::MAX;
@@ -31,6 +31,10 @@ pub trait ProofGraph {
 
     /// Visits the moves that a [partial](Expansion::Partial) expansion left out, once all of `tried` have failed.
     fn widen(&mut self, _tried: impl Iterator<Item = Self::Move>, _visit: impl FnMut(Self::Move, u16)) {}
+
+    /// Is told that the current position is proven by its moves, with the first of the principal variation and the
+    /// plies to the goal. A graph can keep the attacker's strategy this way, or try such moves first elsewhere.
+    fn note_proof(&mut self, _mv: Self::Move, _plies: u32) {}
 
     /// Makes a move.
     fn play(&mut self, mv: Self::Move);
@@ -91,25 +95,46 @@ impl Default for Dfpn {
 impl Dfpn {
     /// Solves the graph's current position, and leaves the graph there. The budget's count is of expanded positions.
     pub fn prove<P: ProofGraph>(&self, graph: &mut P, budget: Budget) -> Proof<P::Move> {
+        self.resume(&mut DfpnTable::default(), graph, budget)
+    }
+
+    /// The same, going on from what earlier calls with this table found. They must have had the same graph and position.
+    pub fn resume<P: ProofGraph>(
+        &self,
+        table: &mut DfpnTable<P::Move>,
+        graph: &mut P,
+        budget: Budget,
+    ) -> Proof<P::Move> {
         let mut prover = Prover {
             graph,
             deadline: budget.start(&|| false),
-            max_nodes: budget.max_count().min(self.max_nodes.into()) as usize,
+            max_nodes: budget.max_count().saturating_add(table.nodes.len() as u64).min(self.max_nodes.into()) as usize,
             max_edges: self.max_edges,
-            nodes: Vec::new(),
-            indices: HashMap::new(),
+            table,
             new_edges: Vec::new(),
-            edge_count: 0,
-            met_horizon: false,
         };
         let root = prover.find_or_expand();
         prover.search(root, Numbers { proof: INFINITE, disproof: INFINITE });
 
-        match prover.nodes[root].numbers {
+        match prover.table.nodes[root].numbers {
             Numbers { proof: 0, .. } => Proof::Proven(prover.principal_variation(root)),
-            Numbers { disproof: 0, .. } if !prover.met_horizon => Proof::Disproven,
+            Numbers { disproof: 0, .. } if !prover.table.met_horizon => Proof::Disproven,
             _ => Proof::Unknown,
         }
+    }
+}
+
+/// The positions that a [`Dfpn`] has expanded.
+pub struct DfpnTable<M> {
+    nodes: Vec<Node<M>>,
+    indices: KeyMap<u32>,
+    edge_count: usize,
+    met_horizon: bool,
+}
+
+impl<M> Default for DfpnTable<M> {
+    fn default() -> Self {
+        Self { nodes: Vec::new(), indices: KeyMap::default(), edge_count: 0, met_horizon: false }
     }
 }
 
@@ -163,17 +188,14 @@ struct Prover<'a, P: ProofGraph> {
     deadline: Deadline<'a>,
     max_nodes: usize,
     max_edges: usize,
-    nodes: Vec<Node<P::Move>>,
-    indices: HashMap<u64, u32>,
+    table: &'a mut DfpnTable<P::Move>,
     new_edges: Vec<Edge<P::Move>>,
-    edge_count: usize,
-    met_horizon: bool,
 }
 
 impl<P: ProofGraph> Prover<'_, P> {
     fn find_or_expand(&mut self) -> usize {
         let key = self.graph.key();
-        if let Some(&index) = self.indices.get(&key) {
+        if let Some(&index) = self.table.indices.get(&key) {
             return index as usize;
         }
         self.new_edges.clear();
@@ -183,38 +205,38 @@ impl<P: ProofGraph> Prover<'_, P> {
             Expansion::Disproven | Expansion::Horizon => (Numbers::DISPROVEN, 0),
             Expansion::Complete | Expansion::Partial => (Numbers { proof: 1, disproof: 1 }, 0),
         };
-        self.met_horizon |= expansion == Expansion::Horizon;
-        self.edge_count += self.new_edges.len();
-        self.indices.insert(key, self.nodes.len() as u32);
-        self.nodes.push(Node {
+        self.table.met_horizon |= expansion == Expansion::Horizon;
+        self.table.edge_count += self.new_edges.len();
+        self.table.indices.insert(key, self.table.nodes.len() as u32);
+        self.table.nodes.push(Node {
             numbers,
             edges: self.new_edges.as_slice().into(),
             is_partial: expansion == Expansion::Partial,
             plies,
             principal_edge: None,
         });
-        self.nodes.len() - 1
+        self.table.nodes.len() - 1
     }
 
     fn widen(&mut self, index: usize) {
-        let node = &mut self.nodes[index];
+        let node = &mut self.table.nodes[index];
         self.new_edges.clear();
         let tried = node.edges.iter().map(|edge| edge.mv);
         self.graph.widen(tried, |mv, estimate| self.new_edges.push(Edge::new(mv, estimate)));
         node.edges = [&node.edges[..], &self.new_edges].concat().into();
         node.is_partial = false;
-        self.edge_count += self.new_edges.len();
+        self.table.edge_count += self.new_edges.len();
     }
 
     /// The child's numbers, in the view of the side that moves along the edge.
     fn numbers_after(&self, edge: Edge<P::Move>, is_attacker: bool) -> Numbers {
         let unexpanded = Numbers { proof: edge.estimate.into(), disproof: 1 };
-        self.nodes.get(edge.child as usize).map_or(unexpanded, |child| child.numbers.for_side(is_attacker))
+        self.table.nodes.get(edge.child as usize).map_or(unexpanded, |child| child.numbers.for_side(is_attacker))
     }
 
     /// Searches below a node until it is solved, or a number reaches its threshold. Those are in the attacker's view.
     fn search(&mut self, index: usize, thresholds: Numbers) {
-        if self.nodes[index].numbers.is_solved() {
+        if self.table.nodes[index].numbers.is_solved() {
             return;
         }
         let is_attacker = self.graph.is_attackers_turn();
@@ -224,7 +246,7 @@ impl<P: ProofGraph> Prover<'_, P> {
             let mut numbers = Numbers::DISPROVEN;
             let mut most_proving = 0;
             let mut second_proof = INFINITE;
-            for (place, &edge) in self.nodes[index].edges.iter().enumerate() {
+            for (place, &edge) in self.table.nodes[index].edges.iter().enumerate() {
                 let child = self.numbers_after(edge, is_attacker);
                 second_proof = second_proof.min(child.proof.max(numbers.proof));
                 if child.proof < numbers.proof {
@@ -235,11 +257,11 @@ impl<P: ProofGraph> Prover<'_, P> {
             }
             if numbers.proof == 0 {
                 numbers = Numbers::PROVEN;
-            } else if numbers.disproof == 0 && self.nodes[index].is_partial {
+            } else if numbers.disproof == 0 && self.table.nodes[index].is_partial {
                 self.widen(index);
                 continue;
             }
-            self.nodes[index].numbers = numbers.for_side(is_attacker);
+            self.table.nodes[index].numbers = numbers.for_side(is_attacker);
             if numbers.is_solved() {
                 return self.keep_principal_edge(index, is_attacker);
             }
@@ -247,7 +269,7 @@ impl<P: ProofGraph> Prover<'_, P> {
                 return;
             }
 
-            let edge = self.nodes[index].edges[most_proving];
+            let edge = self.table.nodes[index].edges[most_proving];
             let child_disproof = self.numbers_after(edge, is_attacker).disproof;
             let child_thresholds = Numbers {
                 // The 1 + ε trick, with ε = 1/4, saves most of the switching between siblings.
@@ -256,36 +278,39 @@ impl<P: ProofGraph> Prover<'_, P> {
             };
             self.graph.play(edge.mv);
             let child = if edge.child == UNEXPANDED { self.find_or_expand() } else { edge.child as usize };
-            self.nodes[index].edges[most_proving].child = child as u32;
+            self.table.nodes[index].edges[most_proving].child = child as u32;
             self.search(child, child_thresholds.for_side(is_attacker));
             self.graph.undo();
         }
     }
 
     fn should_stop(&self) -> bool {
-        self.edge_count > self.max_edges
-            || self.nodes.len() >= self.max_nodes
+        self.table.edge_count > self.max_edges
+            || self.table.nodes.len() >= self.max_nodes
             || self.graph.should_stop()
             || self.deadline.has_passed()
     }
 
     /// Frees a solved node's edges, except the attacker's quickest proven move or the defender's slowest.
     fn keep_principal_edge(&mut self, index: usize, is_attacker: bool) {
-        let edges = std::mem::take(&mut self.nodes[index].edges);
-        self.edge_count -= edges.len();
+        let edges = std::mem::take(&mut self.table.nodes[index].edges);
+        self.table.edge_count -= edges.len();
         let proven = edges.iter().filter_map(|&edge| {
-            let child = self.nodes.get(edge.child as usize)?;
+            let child = self.table.nodes.get(edge.child as usize)?;
             (child.numbers.proof == 0).then_some((child.plies + 1, edge))
         });
         let principal = if is_attacker { proven.min_by_key(|pair| pair.0) } else { proven.max_by_key(|pair| pair.0) };
         if let Some((plies, edge)) = principal {
-            self.nodes[index].plies = plies;
-            self.nodes[index].principal_edge = Some(edge);
+            self.table.nodes[index].plies = plies;
+            self.table.nodes[index].principal_edge = Some(edge);
+            if self.table.nodes[index].numbers.proof == 0 {
+                self.graph.note_proof(edge.mv, plies);
+            }
         }
     }
 
     fn principal_variation(&self, root: usize) -> Vec<P::Move> {
-        let next = |edge: &Edge<P::Move>| self.nodes[edge.child as usize].principal_edge;
-        std::iter::successors(self.nodes[root].principal_edge, next).map(|edge| edge.mv).collect()
+        let next = |edge: &Edge<P::Move>| self.table.nodes[edge.child as usize].principal_edge;
+        std::iter::successors(self.table.nodes[root].principal_edge, next).map(|edge| edge.mv).collect()
     }
 }
