@@ -60,6 +60,16 @@ fn solve_has_a_status_for_each_answer() {
     assert!(won["status"] == "win" && won["line"].as_array().unwrap().len() >= 5);
     assert_eq!(objects("gomoku solve --black h8i8j9j10 --fours", 1)[0]["status"], "none");
     assert_eq!(objects("gomoku solve h8h9i8i9 --seconds 0.000000001", 3)[0]["status"], "limit");
+    let shortest = &objects("gomoku solve --black h8i8j9j10 --rule standard --shortest", 0)[0];
+    assert!(shortest["shortest"] == "all" && shortest["line"].as_array().unwrap().len() == 5, "{shortest}");
+}
+
+#[test]
+fn review_gives_each_move_and_the_one_that_lost() {
+    let review = "gomoku review c3c4d3d4e3b3f3e4g3 --size 15 -p alphabeta:nodes=2000";
+    let moves = objects(review, 0);
+    assert!(moves.len() == 9 && moves[7]["move"] == "e4" && moves[7]["best"] == "g3" && moves[7]["value"] == 1.0);
+    assert!(bitply(review).1.contains("lost at move 8, where white played e4 and g3 was better"));
 }
 
 #[test]
@@ -78,6 +88,18 @@ fn learned_weights_play_and_are_not_replaced_by_mistake() {
         [run(learn).0, run(learn).0, run("gomoku analyze h8 -p alphabeta:weights=mine.safetensors,depth=2").0],
         [0, 2, 0]
     );
+}
+
+#[test]
+fn learning_goes_on_with_its_games_and_their_rules() {
+    let folder = folder(&[]);
+    let run = |more| finish(start(folder.path(), &format!("gomoku learn --nodes 30 --out w --json {more}")));
+    assert!(run("--epochs 1 --resume").2.contains("no games to train on"));
+    assert_eq!(values(&run("--games 2 --rule renju,caro --size 7").1, "games"), json!([2]));
+    assert_eq!(values(&run("--games 3 --resume").1, "games"), json!([5]));
+    assert_eq!(values(&run("--epochs 2 --resume").1, "games"), json!([5]));
+    let boards = bitply::gomoku::Replay::read(&folder.path().join("w.replay")).unwrap().latest_boards();
+    assert_eq!(Vec::from_iter(boards.iter().map(|(rule, size)| format!("{rule} {size}"))), ["renju 7x7", "caro 7x7"]);
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn gomoku_refuses_a_forbidden_point_and_keeps_the_game() {
     };
     terminal.expect("[#]");
     terminal.press("Enter", "h8 is forbidden: double three");
-    terminal.press("Down Enter", "move 11");
+    terminal.press("Up Enter", "move 11");
     terminal.press("u", "move 9");
     terminal.press("n q", "moves:");
     terminal.expect_restored(0);

@@ -134,6 +134,11 @@ impl<'a> Driver<'a> {
         }
     }
 
+    /// Shows how work is doing that has no state worth saving yet.
+    pub fn status(&self, summary: String) {
+        self.reporter.status(summary);
+    }
+
     /// Adds the last row, and saves.
     pub fn finish(self, snapshot: &impl Snapshot) -> Result<(), Error> {
         let (files, seconds) = (&mut self.state.lock().expect("a round panicked").files, self.seconds(snapshot));

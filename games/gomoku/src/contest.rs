@@ -11,6 +11,8 @@ use bitply_core::{Rng, Symmetry};
 
 /// How far a five reaches from one of its stones.
 const REACH: usize = 4;
+/// Gomocup's limit for Renju, where Black could otherwise be left with only forbidden points.
+const RENJU_STONES: usize = 200;
 
 /// The conditions of a match.
 #[derive(Clone, Debug)]
@@ -111,6 +113,11 @@ impl MatchGame for Contest {
 
     fn ending(&self, line: &Line<Gomoku>) -> String {
         line.position.outcome().map(|outcome| outcome.to_string()).unwrap_or_default()
+    }
+
+    fn adjudicated_draw(&self, line: &Line<Gomoku>) -> Option<String> {
+        let is_drawn = self.rule == Rule::Renju && line.moves.len() >= RENJU_STONES;
+        is_drawn.then(|| format!("a draw at {RENJU_STONES} stones"))
     }
 
     fn greet(&self, link: &mut Link, _seat: usize, clock: Clock) -> Result<(), Fault> {

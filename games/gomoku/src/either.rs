@@ -11,6 +11,8 @@ pub(crate) type AnySearch = dyn Search<Position = Position, Move = Point>;
 pub(crate) enum EitherEngine {
     AlphaBeta(Box<Engine>),
     Network(Box<NetworkEngine>),
+    #[cfg(feature = "arena")]
+    Handicapped(Box<crate::level::Handicapped>),
 }
 
 impl EitherEngine {
@@ -18,6 +20,8 @@ impl EitherEngine {
         match self {
             Self::AlphaBeta(engine) => &mut **engine,
             Self::Network(engine) => &mut **engine,
+            #[cfg(feature = "arena")]
+            Self::Handicapped(engine) => &mut **engine,
         }
     }
 
@@ -29,6 +33,7 @@ impl EitherEngine {
             Self::AlphaBeta(engine) => {
                 engine.priors().into_iter().map(|(point, prior)| (point, prior + f32::from(point == best))).collect()
             }
+            Self::Handicapped(_) => vec![(best, 1.0)],
             // A move that is chosen for a proof may have few visits, or none.
             Self::Network(engine) => {
                 let visits = Vec::from_iter(engine.visits().map(|(point, visits)| (point, visits as f32)));
@@ -56,6 +61,8 @@ impl Search for EitherEngine {
     fn prepare(&mut self, position: &Position) -> Result<(), String> {
         match self {
             Self::AlphaBeta(engine) => engine.prepare(position.rule()),
+            #[cfg(feature = "arena")]
+            Self::Handicapped(handicapped) => handicapped.engine.prepare(position.rule()),
             Self::Network(engine) => {
                 engine.prepare(position.size(), position.rule()).map_err(|cause| cause.to_string())?
             }

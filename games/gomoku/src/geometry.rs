@@ -161,6 +161,12 @@ impl Size {
         (0..self.height()).flat_map(move |y| (0..self.width()).map(move |x| Point::of_cell(Cell::new(x, y))))
     }
 
+    /// Every point, as a set.
+    pub(crate) fn all(self) -> Points {
+        let row = |y: usize| if y < self.height() { (1_u64 << self.width) - 1 } else { 0 };
+        Points::from_words(std::array::from_fn(|word| row(2 * word) | row(2 * word + 1) << STRIDE))
+    }
+
     /// The point at this offset from another, if it is on the board.
     pub(crate) fn offset(self, from: Point, dx: isize, dy: isize) -> Option<Point> {
         self.point(from.x().checked_add_signed(dx)?, from.y().checked_add_signed(dy)?)

@@ -15,6 +15,8 @@ mod geometry;
 mod guided;
 #[cfg(feature = "arena")]
 mod learn;
+#[cfg(feature = "arena")]
+mod level;
 mod notation;
 mod openings;
 #[cfg(feature = "arena")]
@@ -23,6 +25,8 @@ mod playout;
 mod protocol;
 mod record;
 pub mod reference;
+#[cfg(feature = "arena")]
+mod review;
 mod rules;
 #[cfg(feature = "arena")]
 mod selfplay;
@@ -32,21 +36,22 @@ mod weights;
 pub use engine::Engine;
 pub use game::Gomoku;
 pub use geometry::{Point, Size, SizeError};
-pub use guided::NetworkEngine;
 pub use guided::network::Network;
+pub use guided::{LeafSearch, NetworkEngine};
 pub use notation::read_openings;
 pub use protocol::serve;
 pub use record::{Collection, ReadOptions, Record, RecordFormat, Setup, WriteError};
 pub use rules::position::{MoveError, Position};
 pub use rules::{Colour, Foul, Outcome, Rule, UnknownRule};
-pub use solver::{Solution, Solver, Verdict};
+pub use solver::{Shortest, Solution, Solver, Strategy, Verdict};
 pub use weights::{Weights, WeightsError};
 #[cfg(feature = "arena")]
 pub use {
     bench::ladders,
     contest::Contest,
-    learn::{Learned, Learner},
+    learn::{Learned, Learner, Replay},
     players::{Player, best_lines, describe_lines, serve_player},
+    review::{Review, ReviewedMove},
     selfplay::{GameFile, SelfPlay},
 };
 
@@ -62,6 +67,7 @@ pub const UNIT_TESTS: &[fn()] = &[
     engine::tests::moves_that_are_no_defence_lose_and_quick_wins_are_wins,
     learn::tests::the_engines_integers_follow_the_model,
     learn::tests::gradients_are_the_slopes_of_the_loss,
+    protocol::brain::tests::it_ponders_only_when_asked_to_and_only_on_the_opponents_turn,
     protocol::settings::tests::a_new_game_keeps_the_clock_that_was_just_told,
     protocol::thinker::tests::a_short_clock_gets_a_small_table_and_a_table_outlasts_its_clock,
 ];

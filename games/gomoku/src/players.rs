@@ -2,8 +2,9 @@
 
 use crate::clock::budget_within;
 use crate::either::EitherEngine;
+use crate::level::Handicapped;
 use crate::protocol::{Given, serve_with};
-use crate::{Engine, Gomoku, Network, NetworkEngine, Point, Position, Rule, Size, Weights};
+use crate::{Engine, Gomoku, LeafSearch, Network, NetworkEngine, Point, Position, Rule, Size, Weights};
 use bitply_arena::matches::Clock;
 use bitply_arena::playable::{self, Grid, Mark};
 use bitply_arena::{Keys, Playable, PlayerError, PlayerSpec};
@@ -36,6 +37,7 @@ pub type Player = playable::Player<Gomoku>;
 
 impl Playable for Gomoku {
     const NAME: &str = "gomoku";
+    const PLAY_VERSION: u32 = 2;
     const OWN_PLAYERS: &[&str] = &["alphabeta", "puct", "mcts"];
     const DEFAULT_PLAYER: &str = crate::DEFAULT_PLAYER;
 
@@ -100,12 +102,16 @@ impl Gomoku {
                 let budget = keys.alpha_beta_budget().unwrap_or_default();
                 let config = keys.alpha_beta(AlphaBetaConfig::default());
                 let weights = keys.text("weights");
+                let level = keys.count("level", 1..=Handicapped::MOST_LEVEL);
                 keys.finish()?;
                 let mut engine = Engine::new(config, self.isa).map_err(|cause| spec.error(cause))?;
                 if let Some(path) = weights {
                     engine.set_weights(Weights::read(path.as_ref()).map_err(|cause| spec.error(cause))?);
                 }
-                let engine = EitherEngine::AlphaBeta(Box::new(engine));
+                let engine = match level {
+                    Some(level) => EitherEngine::Handicapped(Box::new(Handicapped::new(engine, level))),
+                    None => EitherEngine::AlphaBeta(Box::new(engine)),
+                };
                 (Given { engine, memory: config.memory, threads: config.threads, budget }, DEFAULT_NODES)
             }
             "puct" => {
@@ -113,10 +119,14 @@ impl Gomoku {
                 let config = keys.puct(puct_defaults());
                 let weights = keys.text("weights");
                 let takes_any_rule = keys.switch("any_rule") == Some(true);
+                let mut leaves = LeafSearch::default();
+                leaves.nodes = keys.count("leaf_nodes", 0..=1_000_000).unwrap_or(leaves.nodes);
+                leaves.share = keys.number("leaf_share", 0.0..=1.0).map_or(leaves.share, |share| share as f32);
                 keys.finish()?;
                 let network = weights.map_or_else(|| Ok(Network::shipped()), |path| Network::read(path.as_ref()));
                 let network = network.map_err(|cause| spec.error(cause))?;
                 let mut engine = NetworkEngine::new(network, config, self.isa).map_err(|cause| spec.error(cause))?;
+                engine.set_leaf_search(leaves);
                 if takes_any_rule {
                     engine.take_any_rule();
                 }

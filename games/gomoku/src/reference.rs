@@ -23,11 +23,13 @@ impl From<&Position> for Grid {
 }
 
 impl Grid {
-    fn at(&self, point: Point) -> Option<Colour> {
+    /// The stone on a point of the board.
+    pub fn at(&self, point: Point) -> Option<Colour> {
         self.stones[point.y() * self.size.width() + point.x()]
     }
 
-    fn put(&mut self, point: Point, stone: Option<Colour>) {
+    /// Puts a stone down, or takes it away.
+    pub fn put(&mut self, point: Point, stone: Option<Colour>) {
         self.stones[point.y() * self.size.width() + point.x()] = stone;
     }
 
@@ -62,7 +64,8 @@ impl Grid {
         }
     }
 
-    fn wins(&self, point: Point, colour: Colour) -> bool {
+    /// Whether the stone on a point, which has this colour, is part of a winning line.
+    pub fn wins(&self, point: Point, colour: Colour) -> bool {
         DIRECTIONS.iter().any(|&direction| self.wins_along(point, colour, direction))
     }
 

@@ -125,7 +125,9 @@ class _Loop:
 
     def _round(self, number: int) -> bool:
         given, best, (start, files) = self._arguments, self._best(), self._needs(number)
-        seed, puct = (given.seed * 1_000_003 + number) % 2**63, f"puct:sims={given.sims},memory={_MEGABYTES}"
+        seed = (given.seed * 1_000_003 + number) % 2**63
+        # With alpha-beta at its leaves, a match would say little about the networks.
+        puct = f"puct:sims={given.sims},memory={_MEGABYTES},leaf_nodes=0"
         player = puct if best else f"alphabeta:nodes={given.nodes},memory=1"
         self._say(f"round {number}: {given.games} games of {player}")
         self_play = SelfPlay(player, best, self._board, seed)

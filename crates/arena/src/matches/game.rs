@@ -107,6 +107,10 @@ pub trait MatchGame: Sync {
     fn ending(&self, line: &Line<Self::Game>) -> String {
         format!("the totals are {:?}", line.totals(&self.game()).unwrap_or_default())
     }
+    /// Why a game that the rules would let go on is adjudicated a draw now, if it is.
+    fn adjudicated_draw(&self, _line: &Line<Self::Game>) -> Option<String> {
+        None
+    }
     /// The position in which the others go on without a seat that is at fault. With `None` the game ends, and of two
     /// seats the other wins.
     fn forfeit(&self, _position: &PositionOf<Self>, _seat: usize) -> Option<PositionOf<Self>> {

@@ -184,6 +184,9 @@ impl<G: MatchGame> Referee<'_, G> {
                 game.winner = game.line.winner(self.game);
                 return Some(self.contest.ending(&game.line));
             };
+            if let Some(reason) = self.contest.adjudicated_draw(&game.line) {
+                return Some(reason);
+            }
             if let Err(fault) = self.take_turn(&mut seats[place], game, rng) {
                 self.forfeit(&mut seats[place], place, fault, game)?;
             }

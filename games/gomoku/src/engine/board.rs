@@ -1,9 +1,9 @@
-//! The make-and-undo board of the searches, with incrementally updated line patterns and threat flags for every empty
-//! point.
+//! The make-and-undo board of the searches, with incrementally updated threat flags for every empty point. Threats are
+//! rare, so a move updates only the few points that share a five with it and with three stones of one side.
 
-use super::flags::{self, FlagTable};
-use crate::geometry::{MOST_POINTS, NUMBERS, Points, WORDS};
-use crate::rules::lines::{Lines, REACH};
+use super::flags::{self, Counts, FIVE, FlagTable, TRACKED};
+use crate::geometry::{MOST_POINTS, NUMBERS, Points, STEPS, WORDS};
+use crate::rules::lines::{Lines, REACH, Span};
 use crate::rules::patterns::class;
 use crate::{Colour, Point, Position, Rule, Size};
 use bitply_core::hash::mix;
@@ -14,28 +14,32 @@ use fearless_simd::{prelude::*, u8x64};
 /// The most points whose lines one move changes.
 pub const MOST_CHANGES: usize = 4 * 2 * REACH as usize;
 /// Arrays by point are this long, so that a mask takes the place of a bounds check.
-const PLACES: usize = NUMBERS.next_power_of_two();
+pub const PLACES: usize = NUMBERS.next_power_of_two();
 const TURN_KEY: u64 = mix(u64::MAX);
 
-/// Black's and White's line codes at a point: 16 bits for each of the four directions.
-pub type LineCodes = [u64; 2];
-
-/// The update of one point near a move.
+/// What a point had before a move changed it.
 #[derive(Clone, Copy)]
-pub struct Change {
-    /// The values before the move.
-    line_codes: LineCodes,
+struct Change {
+    point: Point,
+    threats: [u16; 2],
     flags: [u8; 2],
-    pub point: Point,
-    pub direction: u8,
-    /// Black's and White's looks in that direction.
-    pub after: [u16; 2],
 }
 
-impl Change {
+/// Each side's flags over the whole board.
+#[derive(Clone, Copy, Default)]
+struct Summary {
+    counts: [Counts; 2],
+    /// The XOR of the numbers of the points that make five. If there is one such point, this is it.
+    fives: [u16; 2],
+}
+
+impl Summary {
     #[inline(always)]
-    pub fn before(&self) -> [u16; 2] {
-        [(self.line_codes[0] >> (16 * self.direction)) as u16, (self.line_codes[1] >> (16 * self.direction)) as u16]
+    fn replace(&mut self, point: Point, old: [u8; 2], new: [u8; 2]) {
+        for side in 0..2 {
+            self.counts[side].replace(old[side], new[side]);
+            self.fives[side] ^= point.number() as u16 * u16::from((old[side] ^ new[side]) & FIVE);
+        }
     }
 }
 
@@ -43,17 +47,12 @@ impl Change {
 #[derive(Clone, Copy)]
 pub struct Step {
     pub point: Point,
+    mover: Colour,
+    /// Its four lines, with the stone.
+    pub spans: [Span; 4],
     flags: [u8; 2],
-    present: [u8; 2],
-    count: usize,
-    changes: [Change; MOST_CHANGES],
-}
-
-impl Step {
-    #[inline(always)]
-    pub fn changes(&self) -> &[Change] {
-        &self.changes[..self.count]
-    }
+    summary: Summary,
+    change_count: usize,
 }
 
 #[repr(align(64))]
@@ -68,19 +67,20 @@ pub struct Board {
     pub lines: Lines,
     pub empty: Points,
     pub empty_count: usize,
-    /// Those of a point with a stone stay as they were when it was put down.
-    line_codes: Box<[LineCodes; PLACES]>,
+    /// Each side's class in each direction, in three bits, or 0 if it is no threat. Those of a point with a stone stay
+    /// as they were when it was put down.
+    threats: Box<[[u16; 2]; PLACES]>,
     flags: Box<Flags>,
     flag_tables: [&'static FlagTable; 2],
-    /// The flags that each side has anywhere.
-    present: [u8; 2],
+    summary: Summary,
+    changes: Vec<Change>,
     steps: Vec<Step>,
     /// The moves made since the board was set up.
     pub depth: usize,
 }
 
 #[inline(always)]
-fn place(point: Point) -> usize {
+pub fn place(point: Point) -> usize {
     point.number() % PLACES
 }
 
@@ -92,8 +92,14 @@ fn key_of(point: Point, colour: Colour) -> u64 {
 impl Board {
     pub fn new(position: &Position, isa: Isa) -> Self {
         let (size, rule, point) = (position.size(), position.rule(), position.size().centre());
-        let change = Change { line_codes: [0; 2], flags: [0; 2], point, direction: 0, after: [0; 2] };
-        let step = Step { point, flags: [0; 2], present: [0; 2], count: 0, changes: [change; _] };
+        let step = Step {
+            point,
+            mover: Colour::Black,
+            spans: [Span::default(); 4],
+            flags: [0; 2],
+            summary: Summary::default(),
+            change_count: 0,
+        };
         let mut board = Self {
             isa,
             size,
@@ -103,10 +109,11 @@ impl Board {
             lines: Lines::new(size, rule),
             empty: Points::EMPTY,
             empty_count: 0,
-            line_codes: Box::new([[0; 2]; _]),
+            threats: Box::new([[0; 2]; _]),
             flags: Box::new(Flags([[0; _]; 2])),
             flag_tables: [&flags::WITHOUT_FOULS; 2],
-            present: [0; 2],
+            summary: Summary::default(),
+            changes: Vec::with_capacity(MOST_POINTS * MOST_CHANGES),
             steps: vec![step; MOST_POINTS],
             depth: 0,
         };
@@ -117,27 +124,29 @@ impl Board {
     pub fn reset(&mut self, position: &Position) {
         self.size = position.size();
         self.rule = position.rule();
-        self.to_move = position.to_move();
-        self.depth = 0;
+        self.to_move = Colour::Black;
         self.flag_tables[0] = if self.rule == Rule::Renju { &flags::WITH_FOULS } else { &flags::WITHOUT_FOULS };
-        self.key = Position::new(self.size, self.rule).key() ^ (TURN_KEY * self.to_move as u64);
-        position.stones().for_each(|(point, colour)| self.key ^= key_of(point, colour));
-        self.lines = position.lines();
-        self.empty = Points::EMPTY;
+        self.key = Position::new(self.size, self.rule).key();
+        self.lines = Lines::new(self.size, self.rule);
+        self.empty = self.size.all();
+        self.empty_count = self.size.area();
+        self.threats.fill([0; 2]);
         self.flags.0 = [[0; _]; 2];
-        self.present = [0; 2];
-        position.empty_points().for_each(|point| {
-            let lines = [0, 1, 2, 3].map(|direction| self.lines.patterns.line_codes(self.lines.view(point, direction)));
-            for side in 0..2 {
-                let line_codes =
-                    lines.iter().rev().fold(0, |line_codes, line| line_codes << 16 | u64::from(line[side]));
-                self.line_codes[place(point)][side] = line_codes;
-                self.flags.0[side][place(point)] = self.flag_tables[side].of(line_codes);
-                self.present[side] |= self.flags.0[side][place(point)];
-            }
-            self.empty.insert(point.cell());
-        });
-        self.empty_count = self.empty.count();
+        self.summary = Summary::default();
+        for (point, colour) in position.stones() {
+            self.give_turn_to(colour);
+            self.depth = 0;
+            self.play(point);
+        }
+        self.give_turn_to(position.to_move());
+        self.depth = 0;
+        self.changes.clear();
+    }
+
+    fn give_turn_to(&mut self, colour: Colour) {
+        if self.to_move != colour {
+            self.pass();
+        }
     }
 
     /// The moves since the board was set up.
@@ -146,33 +155,62 @@ impl Board {
         &self.steps[..self.depth]
     }
 
+    /// The last move, and the one before.
     #[inline(always)]
-    pub fn line_codes(&self, point: Point) -> LineCodes {
-        self.line_codes[place(point)]
+    pub fn recent(&self) -> [Option<Point>; 2] {
+        [1, 2].map(|age| self.depth.checked_sub(age).map(|index| self.steps[index].point))
+    }
+
+    /// The key after a move.
+    #[inline(always)]
+    pub fn key_after(&self, point: Point) -> u64 {
+        self.key ^ key_of(point, self.to_move) ^ TURN_KEY
     }
 
     /// The class of each line through an empty point.
     #[inline(always)]
     pub fn classes(&self, point: Point, colour: Colour) -> [u16; 4] {
-        [0, 16, 32, 48].map(|shift| (self.line_codes(point)[colour as usize] >> shift) as u16 & class::MASK)
+        let class = |direction| self.lines.patterns.classes(self.lines.view(point, direction))[colour as usize];
+        [class(0), class(1), class(2), class(3)]
     }
 
-    /// Whether a side has any of these flags on a point.
+    /// The same, but 0 where the class is no threat. These are already known.
+    #[inline(always)]
+    pub fn threats(&self, point: Point, colour: Colour) -> [u16; 4] {
+        let all = self.threats[place(point)][colour as usize];
+        [0, 1, 2, 3].map(|direction| all >> (class::BITS * direction) & class::MASK)
+    }
+
+    /// All of a side's flags on an empty point, also those that are not tracked.
+    #[inline(always)]
+    pub fn all_flags(&self, point: Point, colour: Colour) -> u8 {
+        let [a, b, c, d] = self.classes(point, colour);
+        self.flag_tables[colour as usize].of(a | b << class::BITS | c << (2 * class::BITS) | d << (3 * class::BITS))
+    }
+
+    /// Whether a side has any of these tracked flags on a point.
     #[inline(always)]
     pub fn has_at(&self, point: Point, colour: Colour, flags: u8) -> bool {
         self.flags.0[colour as usize][place(point)] & flags != 0
     }
 
-    /// Whether a side has any of these flags anywhere.
+    /// Whether a side has any of these tracked flags anywhere.
     #[inline(always)]
     pub fn has(&self, colour: Colour, flags: u8) -> bool {
-        self.present[colour as usize] & flags != 0
+        self.summary.counts[colour as usize].has(flags)
     }
 
-    /// The points where a side has any of these flags.
+    /// The points where a side has any of these tracked flags.
     #[inline(always)]
     pub fn with(&self, colour: Colour, flags: u8) -> Points {
         flagged(self.isa, &self.flags.0[colour as usize], flags)
+    }
+
+    /// The point where a side makes five, if it has exactly one.
+    #[inline(always)]
+    pub fn only_five(&self, colour: Colour) -> Option<Point> {
+        let Summary { counts, fives } = &self.summary;
+        (counts[colour as usize].fives() == 1).then(|| Point::numbered(fives[colour as usize].into()))
     }
 
     /// Whether the side to move may play an empty point.
@@ -184,7 +222,7 @@ impl Board {
     /// Whether the last move made five.
     #[inline(always)]
     pub fn has_ended(&self) -> bool {
-        self.steps().last().is_some_and(|step| step.flags[!self.to_move as usize] & flags::FIVE != 0)
+        self.steps().last().is_some_and(|step| step.flags[step.mover as usize] & FIVE != 0)
     }
 
     /// A null move. A second one takes it back.
@@ -199,86 +237,71 @@ impl Board {
         play(self.isa, self, point);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn undo(&mut self) {
+        undo(self.isa, self);
+    }
+
+    #[inline(always)]
+    fn play_within<const RADIUS: u32>(&mut self, stone: Point) {
+        let (mover, patterns, [black, white]) = (self.to_move, self.lines.patterns, &mut self.flags.0);
+        self.lines.toggle(stone, mover);
+        let (mut spans, mut affected) = ([Span::default(); 4], 0);
+        for (direction, span) in spans.iter_mut().enumerate() {
+            *span = self.lines.span(stone, direction);
+            affected |= u64::from(patterns.affected::<RADIUS>(span.view(2 * REACH), mover).0) << (16 * direction);
+        }
+        let flags = [std::mem::take(&mut black[place(stone)]), std::mem::take(&mut white[place(stone)])];
+        let mut summary = self.summary;
+        let step = &mut self.steps[self.depth];
+        *step = Step { point: stone, mover, spans, flags, summary, change_count: self.changes.len() };
+        summary.replace(stone, flags, [0; 2]);
+        while affected != 0 {
+            let (direction, index) = (affected.trailing_zeros() / 16 % 4, affected.trailing_zeros() % 16);
+            affected &= affected - 1;
+            let offset = STEPS[direction as usize] * (index as i16 - REACH as i16);
+            let point = Point::numbered(stone.number().wrapping_add_signed(offset.into()));
+            let classes = patterns.classes_within::<RADIUS>(step.spans[direction as usize].view(2 * index));
+            let (threats, old) = (&mut self.threats[place(point)], [black[place(point)], white[place(point)]]);
+            self.changes.push(Change { point, threats: *threats, flags: old });
+            let (mut new, shift) = ([0; 2], class::BITS * direction);
+            for side in 0..2 {
+                let threat = if classes[side] >= patterns.least_threat[side] { classes[side] } else { 0 };
+                threats[side] = threats[side] & !(class::MASK << shift) | threat << shift;
+                new[side] = self.flag_tables[side].of(threats[side]) & TRACKED;
+            }
+            [black[place(point)], white[place(point)]] = new;
+            summary.replace(point, old, new);
+        }
+        self.summary = summary;
+        self.empty.remove(stone.cell());
+        self.key ^= key_of(stone, mover);
+        self.depth += 1;
+        self.empty_count -= 1;
         self.pass();
-        self.depth -= 1;
-        self.empty_count += 1;
-        let (step, line_codes, [black, white]) = (&self.steps[self.depth], &mut *self.line_codes, &mut self.flags.0);
-        for change in step.changes() {
-            let place = place(change.point);
-            line_codes[place] = change.line_codes;
-            [black[place], white[place]] = change.flags;
-        }
-        [black[place(step.point)], white[place(step.point)]] = step.flags;
-        self.present = step.present;
-        self.key ^= key_of(step.point, self.to_move);
-        self.empty.insert(step.point.cell());
-        self.lines.toggle(step.point, self.to_move);
-    }
-
-    /// Updates the points near a new stone in one direction.
-    #[inline(always)]
-    fn update_direction<const RADIUS: u32, const DIRECTION: usize>(&mut self, stone: Point, mut count: usize) -> usize {
-        let (changes, patterns, tables) = (&mut self.steps[self.depth].changes, self.lines.patterns, self.flag_tables);
-        let (all_codes, [black, white]) = (&mut *self.line_codes, &mut self.flags.0);
-        for (steps, view) in self.lines.empty_near::<RADIUS>(stone, DIRECTION) {
-            let (point, after) = (stone.along(DIRECTION, steps), patterns.line_codes_within::<RADIUS>(view));
-            let (place, shift) = (place(point), 16 * DIRECTION);
-            let (line_codes, flags) = (all_codes[place], [black[place], white[place]]);
-            changes[count] = Change { line_codes, flags, point, direction: DIRECTION as u8, after };
-            count += 1;
-            let renewed = |side: usize| line_codes[side] & !(0xffff << shift) | u64::from(after[side]) << shift;
-            all_codes[place] = [renewed(0), renewed(1)];
-            black[place] = tables[0].of(renewed(0));
-            white[place] = tables[1].of(renewed(1));
-        }
-        count
-    }
-
-    #[inline(always)]
-    fn update_directions<const RADIUS: u32>(&mut self, stone: Point) -> usize {
-        let count = self.update_direction::<RADIUS, 0>(stone, 0);
-        let count = self.update_direction::<RADIUS, 1>(stone, count);
-        let count = self.update_direction::<RADIUS, 2>(stone, count);
-        self.update_direction::<RADIUS, 3>(stone, count)
     }
 }
 
 #[inline(always)]
-fn play_kernel<V: Vector>(cpu: V::Cpu, board: &mut Board, point: Point) {
-    let flags = [0, 1].map(|side| std::mem::take(&mut board.flags.0[side][place(point)]));
-    board.lines.toggle(point, board.to_move);
-    board.empty.remove(point.cell());
-    board.key ^= key_of(point, board.to_move);
-    let count = if board.lines.patterns.is_wide {
-        board.update_directions::<5>(point)
-    } else {
-        board.update_directions::<4>(point)
-    };
-    let step = &mut board.steps[board.depth];
-    step.point = point;
-    step.flags = flags;
-    step.present = board.present;
-    step.count = count;
-    board.depth += 1;
-    board.empty_count -= 1;
-    board.pass();
+fn play_kernel<V: Vector>(_: V::Cpu, board: &mut Board, point: Point) {
+    if board.lines.patterns.is_wide { board.play_within::<5>(point) } else { board.play_within::<4>(point) }
+}
 
-    let simd = V::token(cpu);
-    for side in 0..2 {
-        let mut any = u8x64::splat(simd, 0);
-        for word in 0..WORDS {
-            any |= u8x64::from_slice(simd, &board.flags.0[side][64 * word..][..64]);
-        }
-        let (low, high) = any.split();
-        let (low, high) = (low | high).split();
-        let [low, high] = (low | high).bitcast::<fearless_simd::u64x2<_>>().to_array();
-        let any = low | high;
-        let any = any | any >> 32;
-        let any = any | any >> 16;
-        board.present[side] = (any | any >> 8) as u8;
+#[inline(always)]
+fn undo_kernel<V: Vector>(_: V::Cpu, board: &mut Board) {
+    board.pass();
+    board.depth -= 1;
+    board.empty_count += 1;
+    let (step, [black, white]) = (&board.steps[board.depth], &mut board.flags.0);
+    for change in board.changes.drain(step.change_count..) {
+        board.threats[place(change.point)] = change.threats;
+        [black[place(change.point)], white[place(change.point)]] = change.flags;
     }
+    [black[place(step.point)], white[place(step.point)]] = step.flags;
+    board.summary = step.summary;
+    board.key ^= key_of(step.point, board.to_move);
+    board.empty.insert(step.point.cell());
+    board.lines.toggle(step.point, board.to_move);
 }
 
 #[inline(always)]
@@ -291,4 +314,5 @@ fn flagged_kernel<V: Vector>(cpu: V::Cpu, flags: &[u8; PLACES], wanted: u8) -> P
 }
 
 dispatch! { fn play(board: &mut Board, point: Point) = play_kernel::<_> }
+dispatch! { fn undo(board: &mut Board) = undo_kernel::<_> }
 dispatch! { fn flagged(flags: &[u8; PLACES], wanted: u8) -> Points = flagged_kernel::<_> }

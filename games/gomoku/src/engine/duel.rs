@@ -2,11 +2,12 @@
 
 use super::accumulator::Accumulator;
 use super::board::Board;
+use super::cache::Cache;
 use super::flags::{FIVE, WIN};
 use super::network::Network;
 use super::vcf::quick_vcf;
-use crate::geometry::{MOST_POINTS, NUMBERS, Points};
-use crate::{Point, Position};
+use crate::geometry::{MOST_POINTS, NUMBERS, Points, members};
+use crate::{Point, Position, Weights};
 use bitply_core::BitGrid;
 use bitply_core::simd::Isa;
 use bitply_search::{Candidate, Duel, Score, Standing};
@@ -14,6 +15,8 @@ use std::sync::Arc;
 
 /// The node budget of the VCF search at each position.
 const VCF_BUDGET: u32 = 44;
+/// No two priors are further apart.
+const ANY_GAP: i32 = 1 << 16;
 
 /// What a search starts from. The network is the one for the position's rule.
 pub struct Root {
@@ -23,13 +26,25 @@ pub struct Root {
 
 pub struct SearchBoard {
     pub board: Board,
-    accumulator: Accumulator,
+    pub(super) accumulator: Accumulator,
+    cache: Cache,
+}
+
+impl Root {
+    pub fn new(position: &Position, weights: &Weights) -> Self {
+        Self { position: *position, network: weights.network(position.rule()) }
+    }
 }
 
 impl SearchBoard {
     pub fn new(root: &Root, isa: Isa) -> Self {
         let board = Board::new(&root.position, isa);
-        Self { accumulator: Accumulator::new(root.network.clone(), &board), board }
+        Self { accumulator: Accumulator::new(root.network.clone(), &board), board, cache: Cache::new() }
+    }
+
+    /// Lists these empty points with their priors.
+    pub fn list(&mut self, points: &Points, list: &mut Vec<Candidate<Point>>) {
+        self.accumulator.list(&self.board, points, ANY_GAP, list);
     }
 }
 
@@ -42,7 +57,8 @@ impl Board {
         } else if self.has(own, FIVE) {
             Standing::Decided(Score::win_in(1))
         } else if self.has(!own, FIVE) {
-            if self.blocks().is_empty() { Standing::Decided(Score::loss_in(2)) } else { Standing::Forced }
+            let can_block = self.only_block().is_some() || !self.blocks().is_empty();
+            if can_block { Standing::Forced } else { Standing::Decided(Score::loss_in(2)) }
         } else if self.has(own, WIN) {
             Standing::Decided(Score::win_in(3))
         } else if self.has(!own, WIN) {
@@ -103,12 +119,16 @@ impl Duel for SearchBoard {
 
     fn reset(&mut self, root: &Root) {
         self.board.reset(&root.position);
-        self.accumulator.network.clone_from(&root.network);
+        if !Arc::ptr_eq(&self.accumulator.network, &root.network) {
+            self.accumulator.network = root.network.clone();
+            self.cache.clear();
+        }
         self.accumulator.reset(&self.board);
     }
 
     #[inline]
     fn play(&mut self, point: Point) {
+        self.cache.prefetch(self.board.key_after(point));
         self.board.play(point);
     }
 
@@ -140,31 +160,43 @@ impl Duel for SearchBoard {
 
     fn moves(&mut self, list: &mut Vec<Candidate<Point>>) {
         let candidates = self.board.candidates();
-        self.accumulator.list(&self.board, &candidates, list);
+        self.list(&candidates, list);
     }
 
     #[inline]
     fn likely_moves(&mut self, list: &mut Vec<Candidate<Point>>, gap: i32) -> bool {
         if self.board.has(!self.board.to_move, FIVE) {
             // A forced reply needs no prior, so the accumulator need not be updated.
-            list.extend(crate::geometry::members(&self.board.blocks()).map(|mv| Candidate { mv, prior: 0 }));
+            match self.board.only_block() {
+                Some(mv) => list.push(Candidate { mv, prior: 0 }),
+                None => list.extend(members(&self.board.blocks()).map(|mv| Candidate { mv, prior: 0 })),
+            }
             return false;
         }
         let all = self.board.candidates();
         let is_pressed = self.board.has(!self.board.to_move, WIN);
-        let likely = if is_pressed { all } else { all & self.accumulator.likely(&self.board, gap) };
-        let likely = if likely.is_empty() { all } else { likely };
-        self.accumulator.list(&self.board, &likely, list);
-        likely != all
+        self.accumulator.list(&self.board, &all, if is_pressed { ANY_GAP } else { gap }, list)
     }
 
     #[inline]
     fn evaluate(&mut self) -> Score {
-        Score::estimate(self.accumulator.value(&self.board))
+        if let Some(points) = self.cache.value(self.board.key) {
+            return Score::estimate(points.into());
+        }
+        let score = Score::estimate(self.accumulator.value(&self.board));
+        self.cache.set_value(self.board.key, score.points() as i16);
+        score
     }
 
     #[inline]
     fn quick_win(&mut self) -> Option<(Point, Score)> {
-        self.board.quick_win(VCF_BUDGET)
+        if self.cache.has_no_vcf(self.board.key) {
+            return None;
+        }
+        let win = self.board.quick_win(VCF_BUDGET);
+        if win.is_none() {
+            self.cache.set_no_vcf(self.board.key);
+        }
+        win
     }
 }

@@ -8,14 +8,43 @@ pub const FIVE: u8 = 1;
 pub const WIN: u8 = 2;
 /// It makes a four.
 pub const FOUR: u8 = 4;
-/// It makes a four, and a three from which another four can follow.
-pub const FOUR_PLUS: u8 = 8;
-/// It makes a four and an open three.
-pub const FOUR_THREE: u8 = 16;
 /// It is forbidden.
-pub const FOUL: u8 = 32;
+pub const FOUL: u8 = 8;
 /// It makes two open threes, and is forbidden if they are real ones.
-pub const MAYBE_FOUL: u8 = 64;
+pub const MAYBE_FOUL: u8 = 16;
+/// The flags above, which a board keeps for every point. It works those below out on demand.
+pub const TRACKED: u8 = 31;
+/// It makes a four, and a three from which another four can follow.
+pub const FOUR_PLUS: u8 = 32;
+/// It makes a four and an open three.
+pub const FOUR_THREE: u8 = 64;
+
+/// How many points have each tracked flag, in 12 bits each.
+#[derive(Clone, Copy, Default)]
+pub struct Counts(u64);
+
+impl Counts {
+    /// The product has a copy of the five flags every 11 bits, so flag `i` of copy `i` is at bit `12 * i`.
+    #[inline(always)]
+    const fn spread(flags: u8) -> u64 {
+        (flags as u64 * (1 | 1 << 11 | 1 << 22 | 1 << 33 | 1 << 44)) & (1 | 1 << 12 | 1 << 24 | 1 << 36 | 1 << 48)
+    }
+
+    #[inline(always)]
+    pub fn replace(&mut self, old: u8, new: u8) {
+        self.0 = self.0 + Self::spread(new) - Self::spread(old);
+    }
+
+    #[inline(always)]
+    pub fn has(self, flags: u8) -> bool {
+        self.0 & (Self::spread(flags) * 0xfff) != 0
+    }
+
+    #[inline(always)]
+    pub fn fives(self) -> u64 {
+        self.0 & 0xfff
+    }
+}
 
 /// The flags for every combination of four line classes.
 pub struct FlagTable([u8; 1 << (4 * class::BITS)]);
@@ -24,17 +53,10 @@ pub static WITHOUT_FOULS: FlagTable = FlagTable::new(false);
 pub static WITH_FOULS: FlagTable = FlagTable::new(true);
 
 impl FlagTable {
-    /// `line_codes` holds a point's four line codes, 16 bits each. One product gathers their classes at the top, as
-    /// no two of its terms overlap:
-    ///
-    /// ```text
-    /// codes & mask   .............ddd .............ccc .............bbb .............aaa
-    /// product        dddcccbbbaaa....
-    /// ```
+    /// `classes` has three bits for each direction.
     #[inline(always)]
-    pub fn of(&self, line_codes: u64) -> u8 {
-        let classes = (line_codes & 0x0007_0007_0007_0007).wrapping_mul(1 << 52 | 1 << 39 | 1 << 26 | 1 << 13) >> 52;
-        self.0[classes as usize]
+    pub fn of(&self, classes: u16) -> u8 {
+        self.0[usize::from(classes) % self.0.len()]
     }
 
     const fn new(has_fouls: bool) -> Self {

@@ -2,7 +2,9 @@
 
 mod accumulator;
 pub(crate) mod board;
+mod cache;
 pub(crate) mod duel;
+pub(crate) mod features;
 pub(crate) mod flags;
 pub(crate) mod network;
 mod replies;
@@ -17,8 +19,6 @@ use bitply_core::Rng;
 use bitply_core::simd::Isa;
 use bitply_search::{AlphaBeta, AlphaBetaConfig, Analysis, Budget, ConfigError, Observer, Search};
 use duel::{Root, SearchBoard};
-use network::Network;
-use std::sync::Arc;
 
 /// The alpha-beta player, for every rule and size.
 ///
@@ -45,8 +45,7 @@ impl Engine {
     /// An engine with the shipped weights. It takes its memory and its threads now.
     pub fn new(config: AlphaBetaConfig, isa: Isa) -> Result<Self, ConfigError> {
         let (rule, weights) = (Rule::default(), Weights::shipped());
-        let network = Arc::new(Network::new(&weights, rule));
-        let root = Root { position: Position::new(rule.usual_size(), rule), network };
+        let root = Root::new(&Position::new(rule.usual_size(), rule), &weights);
         Ok(Self {
             search: AlphaBeta::new(|| SearchBoard::new(&root, isa), config)?,
             weights,
@@ -58,7 +57,7 @@ impl Engine {
 
     /// Plays by other weights from now on, under every rule.
     pub fn set_weights(&mut self, weights: Weights) {
-        self.root.network = Arc::new(Network::new(&weights, self.root.network.rule));
+        self.root.network = weights.network(self.root.network.rule);
         self.weights = weights;
         self.clear();
     }
@@ -66,7 +65,7 @@ impl Engine {
     /// Makes the tables for a rule, which takes a few milliseconds. Otherwise the first search under it does.
     pub fn prepare(&mut self, rule: Rule) {
         if self.root.network.rule != rule {
-            self.root.network = Arc::new(Network::new(&self.weights, rule));
+            self.root.network = self.weights.network(rule);
         }
     }
 

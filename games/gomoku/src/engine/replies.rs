@@ -21,6 +21,12 @@ impl Board {
         self.allowed(blocks)
     }
 
+    /// The same, quickly, in the usual case that there is one five to block on its own point.
+    #[inline(always)]
+    pub fn only_block(&mut self) -> Option<Point> {
+        self.only_five(!self.to_move).filter(|&point| !self.rule.closed_five_fails() && self.allows(point))
+    }
+
     /// The allowed moves that do not lose at once to an open four or two fours: own fours, and defences.
     #[inline]
     pub fn defences(&mut self) -> Points {
@@ -43,7 +49,7 @@ impl Board {
         let (mut common, opponent) = (self.empty, !self.to_move);
         for threat in members(threats) {
             let mut spoilers = Points::EMPTY.with(threat.cell());
-            let classes = self.classes(threat, opponent);
+            let classes = self.threats(threat, opponent);
             let lines = (0..4).filter(|&direction| classes[direction] >= least);
             // One stone cannot close two fives.
             if least < class::FIVE || lines.clone().count() == 1 {

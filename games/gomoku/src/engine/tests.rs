@@ -2,16 +2,15 @@
 
 use super::board::Board;
 use super::duel::{Root, SearchBoard};
-use super::flags::{FIVE, FOUR};
-use super::network::Network;
-use super::vcf::{VcfSolver, quick_vcf};
+use super::flags::{FIVE, FOUR, TRACKED};
+use super::vcf::quick_vcf;
 use crate::geometry::members;
 use crate::reference::Grid;
+use crate::solver::vcf::{ANY_PLIES, Fours, VcfSolver};
 use crate::{Colour, Outcome, Point, Position, Rule, Size, Weights};
 use bitply_core::simd::Isa;
 use bitply_core::{BitGrid, Rng};
-use bitply_search::{Candidate, Duel, Standing};
-use std::sync::Arc;
+use bitply_search::{Candidate, Duel, Score, Standing};
 
 fn random_move(board: &Board, rng: &mut Rng) -> Option<Point> {
     let near = if board.depth == 0 { board.empty } else { board.near_stones() };
@@ -41,8 +40,7 @@ pub(crate) fn moves_and_undos_leave_what_a_fresh_board_has() {
     let rng = &mut Rng::new(1);
     for (round, &rule) in Rule::ALL.iter().cycle().take(15).enumerate() {
         let size = Size::new([22, 5, 13][round % 3], [22, 19][round % 2]).unwrap();
-        let mut root =
-            Root { position: Position::new(size, rule), network: Arc::new(Network::new(&Weights::shipped(), rule)) };
+        let mut root = Root::new(&Position::new(size, rule), &Weights::shipped());
         let mut boards = Vec::from_iter(Isa::available().map(|isa| SearchBoard::new(&root, isa)));
         let (mut fresh, mut line) = (SearchBoard::new(&root, Isa::SCALAR), vec![root.position]);
         for _ in 0..400 {
@@ -60,6 +58,7 @@ pub(crate) fn moves_and_undos_leave_what_a_fresh_board_has() {
             }
             root.position = line[line.len() - 1];
             fresh.reset(&root);
+            check_flags(&fresh.board);
             // The accumulator is read only now and then, so that its lazy updates are tested.
             let (asked, gap) = (rng.below(4), rng.below(1_500) as i32);
             for board in &mut boards {
@@ -68,19 +67,34 @@ pub(crate) fn moves_and_undos_leave_what_a_fresh_board_has() {
                     (fresh.key(), fresh.board.empty, fresh.standing())
                 );
                 for (colour, flag) in
-                    Colour::BOTH.into_iter().flat_map(|colour| (0..7).map(move |bit| (colour, 1 << bit)))
+                    Colour::BOTH.into_iter().flat_map(|colour| (0..5).map(move |bit| (colour, 1 << bit)))
                 {
                     let flagged = members(&fresh.board.empty).filter(|&point| fresh.board.has_at(point, colour, flag));
                     assert!(members(&board.board.with(colour, flag)).eq(flagged));
                     assert_eq!(board.board.has(colour, flag), fresh.board.has(colour, flag));
                 }
                 if asked < 2 {
-                    assert_eq!(board.evaluate(), fresh.evaluate(), "{:?}", root.position);
+                    let value = fresh.accumulator.value(&fresh.board);
+                    assert_eq!(board.accumulator.value(&board.board), value, "{:?}", root.position);
+                    assert_eq!(board.evaluate(), Score::estimate(value));
                 }
                 if asked % 3 == 0 && board.standing() == Standing::Free {
                     check_priors(board, &mut fresh, gap);
                 }
             }
+        }
+    }
+}
+
+/// A move updates few points, so every point is looked at afresh.
+fn check_flags(board: &Board) {
+    for colour in Colour::BOTH {
+        for flag in (0..TRACKED.count_ones()).map(|bit| 1 << bit) {
+            let flagged =
+                Vec::from_iter(members(&board.empty).filter(|&point| board.all_flags(point, colour) & flag != 0));
+            assert_eq!(Vec::from_iter(members(&board.with(colour, flag))), flagged);
+            assert_eq!(board.has(colour, flag), !flagged.is_empty());
+            assert!(flag != FIVE || board.only_five(colour) == flagged.first().copied().filter(|_| flagged.len() == 1));
         }
     }
 }
@@ -104,6 +118,7 @@ pub(crate) fn fives_fours_and_blocks_are_what_the_rules_say() {
     let mut forced = 0;
     for position in positions(40, 2) {
         let (mut board, own) = (Board::new(&position, Isa::best()), position.to_move());
+        check_flags(&board);
         let (is_won, mut blocks) = (has_five_point(&position), Vec::new());
         for point in position.moves() {
             let next = position.play(point).unwrap();
@@ -132,13 +147,13 @@ pub(crate) fn moves_that_are_no_defence_lose_and_quick_wins_are_wins() {
     for position in positions(300, 3) {
         let mut board = Board::new(&position, Isa::best());
         if quick_vcf(&mut board, 100).is_some_and(|win| win.plies > 3) {
-            assert!(fours.win(&mut board, 1_000_000).is_some(), "{position:?}");
+            assert!(fours.win(&mut board, Fours::All, ANY_PLIES, 1_000_000).is_some(), "{position:?}");
             quick += 1;
         }
         if board.standing() == Standing::Pressed {
             for point in members(&(board.allowed(board.empty) - board.defences())) {
                 board.play(point);
-                assert!(fours.win(&mut board, 1_000).is_some_and(|win| win.plies <= 3), "{position:?}{point}");
+                assert!(fours.win(&mut board, Fours::All, 3, 1_000).is_some(), "{position:?}{point}");
                 board.undo();
             }
             pressed += 1;

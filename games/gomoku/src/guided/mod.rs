@@ -12,6 +12,22 @@ use bitply_nn::Incremental;
 use bitply_search::{Analysis, Budget, ConfigError, Observer, Puct, PuctConfig, Search};
 use board::NetworkBoard;
 
+/// The alpha-beta search that a [`NetworkEngine`] runs at each leaf. It sees the tactics that the network misses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LeafSearch {
+    /// Its nodes. With 0 there is none, and the network alone values the leaves.
+    pub nodes: u64,
+    /// Its share of a leaf's value, from 0 to 1. The rest is the network's.
+    pub share: f32,
+}
+
+impl Default for LeafSearch {
+    fn default() -> Self {
+        Self { nodes: 1_000, share: 0.8 }
+    }
+}
+
 /// The player `puct`.
 ///
 /// ```
@@ -37,13 +53,22 @@ pub struct NetworkEngine {
 }
 
 impl NetworkEngine {
-    /// Half of the memory is for the tree, and half for the threads' caches of activations.
+    /// Half of the memory is for the tree, a sixteenth for the leaf searches, and the rest for the caches of activations.
     pub fn new(network: Network, mut config: PuctConfig, isa: Isa) -> Result<Self, ConfigError> {
         let (position, bytes) = (Position::new(network.rule().usual_size(), network.rule()), config.memory);
         config.memory = bytes / 2;
-        let search = Puct::new(|| NetworkBoard::new(&position, isa), config)?;
-        let cache_bytes = (bytes - config.memory) / config.threads;
+        let table_bytes = bytes / 16 / config.threads.max(1);
+        let boards = (0..config.threads).map(|_| NetworkBoard::new(&position, table_bytes, isa));
+        let mut boards = boards.collect::<Result<Vec<_>, _>>()?;
+        let search = Puct::new(|| boards.pop().expect("there is one for each thread"), config)?;
+        let cache_bytes = (bytes - config.memory) / config.threads - table_bytes;
         Ok(Self { search, network, takes_any_rule: false, isa, cache_bytes, size: None, evaluations: 0 })
+    }
+
+    /// Values the leaves in this way from now on.
+    pub fn set_leaf_search(&mut self, settings: LeafSearch) {
+        self.search.boards().for_each(|board| board.leaf_search = settings);
+        self.search.clear();
     }
 
     /// Also plays the rules that the network was not trained for. Its moves are still allowed, and its proofs hold.
@@ -57,7 +82,7 @@ impl NetworkEngine {
             let advised = |cause| WeightsError(format!("{cause}; give the player other weights, or any_rule=on"));
             self.network.check(rule).map_err(advised)?;
         }
-        crate::rules::patterns::Patterns::of(rule);
+        self.search.boards().for_each(|board| board.engine.prepare(rule));
         if self.size.take() != Some(size) {
             for board in self.search.boards() {
                 // The old cache is freed before the new one is allocated, so that the peak stays within the memory.
@@ -79,6 +104,7 @@ impl NetworkEngine {
     pub fn clear(&mut self) {
         self.search.clear();
         self.evaluators().for_each(Incremental::clear);
+        self.search.boards().for_each(|board| board.engine.clear());
     }
 
     fn all_evaluations(&mut self) -> u64 {

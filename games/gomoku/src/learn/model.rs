@@ -1,29 +1,53 @@
 //! The NNUE in floating point: the forward and backward passes.
 
+use super::dense::{Dense, add, clipped, dot, gated, part};
+use super::rows::{Pair, Rows};
 use crate::engine::board::Board;
-use crate::engine::network::{ONE, row_number};
-use crate::geometry::members;
-use crate::rules::patterns::{Feature, Patterns};
-use crate::selfplay::game::Sample;
+use crate::engine::features::{Features, RADIUS};
+use crate::geometry::{Points, STRIDE, members};
+use crate::selfplay::game::{Game, Target};
 use crate::weights::*;
-use crate::{Point, Position, Rule};
+use crate::{Point, Position, Rule, Size};
 use bitply_core::simd::{Isa, Vector};
 use bitply_core::{BitGrid, dispatch};
-use std::array::from_fn;
+use fearless_simd::Simd;
 
 /// The weight of the policy's loss beside the value's.
 pub const POLICY_LOSS_WEIGHT: f32 = 0.15;
+/// The tiles along a side, with an empty one at each end and room to shift the grid.
+const GRID: usize = (Size::MOST_SIDE + TILE - 1).div_ceil(TILE) + 2;
+const UNCLIPPED: f32 = f32::MAX;
+const TILE_LANES: usize = 2 * LOCAL_CHANNELS;
 
-/// The channels of the side to move, and of the other.
-type Pair = [[f32; CHANNELS]; 2];
+/// A position with its targets.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub position: Position,
+    /// The last move and the one before.
+    pub recent: [Option<Point>; 2],
+    pub target: Target,
+    /// What the grid of tiles is shifted by. The network is otherwise the same for every turn and shift of a position,
+    /// so this is the only augmentation there is.
+    pub shift: [usize; 2],
+}
 
-/// An empty point that has a feature or is a candidate move.
+impl Sample {
+    pub fn of(game: &Game, ply: usize, shift: [usize; 2]) -> Self {
+        let recent = [1, 2].map(|age| ply.checked_sub(age).map(|ply| game.plies[ply].point));
+        Self { position: game.position(ply), recent, target: game.plies[ply].target.expect("a sample has one"), shift }
+    }
+}
+
+/// An empty point that has a stone in sight, or is a candidate move.
+#[repr(align(64))]
 struct Spot {
+    /// Those of the side to move first.
+    clipped: [f32; LANES],
     point: Point,
-    /// The rows of its features, each with 0 if the side to move has it, and else 1.
-    rows: [(u16, u8); 8],
+    tile: usize,
+    /// The places of its rows, but for those that add nothing.
+    rows: [usize; 4],
     row_count: usize,
-    clipped: Pair,
     /// For a candidate move: its logit, then its probability.
     policy: Option<f32>,
 }
@@ -35,35 +59,26 @@ pub struct Losses {
     pub policy: f32,
 }
 
+struct Layers {
+    region: Dense<TILE_LANES, REGION_UNITS>,
+    hidden: Dense<POOLED, HIDDEN>,
+    second: Dense<HIDDEN, HIDDEN>,
+    policy: Dense<HIDDEN, LANES>,
+}
+
 pub struct Model {
     board: Board,
-    features: &'static [Option<Feature>],
-    /// The sums of each feature's two rows, and their gradients.
-    rows: Vec<Pair>,
-    row_gradients: Vec<Pair>,
+    values: Vec<f32>,
+    layers: Box<Layers>,
+    rows: Rows,
     spots: Vec<Spot>,
+    /// The sums of each tile's local channels. The backward pass replaces them by their gradients.
+    tiles: Box<[[f32; TILE_LANES]; GRID * GRID]>,
+    /// A bit for each tile that has a spot.
+    used_tiles: u128,
+    /// The units of the region that starts at each tile.
+    regions: Box<[[f32; REGION_UNITS]; GRID * GRID]>,
     gradients: Vec<f32>,
-}
-
-/// Eight running sums, so that the compiler can keep them in a vector.
-#[inline(always)]
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let mut sums = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
-    }
-    ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
-}
-
-#[inline(always)]
-fn add(sums: &mut [f32], terms: &[f32; 32], factor: f32) {
-    let new: [f32; 32] = from_fn(|lane| sums[lane] + terms[lane] * factor);
-    sums[..32].copy_from_slice(&new);
-}
-
-#[inline(always)]
-fn part(weights: &Weights, start: usize) -> &[f32; 32] {
-    &weights.0[start..].as_chunks().0[0]
 }
 
 #[inline(always)]
@@ -73,146 +88,281 @@ fn nearness_places(point: Point, recent: [Option<Point>; 2]) -> impl Iterator<It
     })
 }
 
+#[inline(always)]
+fn ones(mut bits: u128) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        index
+    })
+}
+
+/// The regions that a tile is in start so many tiles before it.
+const CORNERS: [usize; 4] = [0, 1, GRID, GRID + 1];
+
+/// The points that have a stone within a feature's reach.
+#[inline(always)]
+fn in_sight(position: &Position) -> Points {
+    const MARGIN: usize = RADIUS as usize;
+    let mut rows = [0_u32; Size::MOST_SIDE + 2 * MARGIN];
+    for (stone, _) in position.stones() {
+        let bit = 1 << (stone.x() + MARGIN);
+        for steps in 1..=MARGIN {
+            rows[stone.y() + MARGIN] |= bit << steps | bit >> steps;
+            rows[stone.y() + MARGIN + steps] |= bit << steps | bit | bit >> steps;
+            rows[stone.y() + MARGIN - steps] |= bit << steps | bit | bit >> steps;
+        }
+    }
+    let row = |y: usize| u64::from(rows[y + MARGIN] >> MARGIN);
+    Points::from_words(std::array::from_fn(|word| row(2 * word) | row(2 * word + 1) << STRIDE))
+}
+
+impl Layers {
+    fn new(values: &[f32]) -> Self {
+        Self {
+            region: Dense::new(values, REGION_WEIGHTS),
+            hidden: Dense::new(values, HIDDEN_WEIGHTS),
+            second: Dense::new(values, SECOND_WEIGHTS),
+            policy: Dense::new(values, POLICY_WEIGHTS),
+        }
+    }
+}
+
 impl Model {
-    pub fn new(rule: Rule, isa: Isa) -> Self {
-        let features = &Patterns::of(rule).features;
-        let rows = vec![[[0.0; _]; 2]; 2 * features.len()];
-        let board = Board::new(&Position::new(rule.usual_size(), rule), isa);
-        Self { board, features, row_gradients: rows.clone(), rows, spots: Vec::new(), gradients: vec![0.0; COUNT] }
+    pub fn new(isa: Isa) -> Self {
+        let (rule, values) = (Rule::default(), vec![0.0; COUNT]);
+        Self {
+            board: Board::new(&Position::new(rule.usual_size(), rule), isa),
+            layers: Box::new(Layers::new(&values)),
+            gradients: values.clone(),
+            values,
+            rows: Rows::new(),
+            spots: Vec::new(),
+            tiles: Box::new([[0.0; _]; _]),
+            used_tiles: 0,
+            regions: Box::new([[0.0; _]; _]),
+        }
     }
 
-    /// Starts a batch. The rows are rounded as the engine's are, so that training is quantisation-aware.
-    pub fn start(&mut self, weights: &Weights) {
-        start(self.board.isa, self, weights);
+    /// Starts a batch.
+    pub fn start(&mut self, values: &[f32]) {
+        self.finish();
+        self.values.copy_from_slice(values);
+        *self.layers = Layers::new(values);
+        self.gradients.fill(0.0);
     }
 
     /// Runs both passes on one sample, and adds its gradients to the batch's.
-    pub fn backward(&mut self, weights: &Weights, sample: &Sample) -> Losses {
+    pub fn backward(&mut self, sample: &Sample) -> Losses {
         self.board.reset(&sample.position);
-        backward(self.board.isa, self, weights, sample)
+        backward(self.board.isa, self, sample)
     }
 
     /// The gradients of the batch.
     pub fn finish(&mut self) -> &[f32] {
-        for (number, gradient) in self.row_gradients.iter().enumerate() {
-            for start in self.features[number / 2].into_iter().flat_map(|feature| row_starts(feature, number % 2 == 1))
-            {
-                add(&mut self.gradients[start..], &gradient[0], 1.0);
-                add(&mut self.gradients[start + CHANNELS..], &gradient[1], 1.0);
-            }
-        }
+        flush(self.board.isa, self);
         &self.gradients
     }
 
-    /// The forward pass of the first layer. Fills `spots`, and returns the inputs of the hidden layer.
+    /// The first layer. Fills the spots and the tiles, and returns the sums of all spots' channels.
     #[inline(always)]
-    fn forward(&mut self, weights: &Weights, sample: &Sample) -> Pair {
-        let (candidates, own) = (self.board.candidates(), self.board.to_move as usize);
-        let (blank, mut sums) = (part(weights, THRESHOLDS.start).map(|threshold| -threshold), [[0.0; CHANNELS]; 2]);
+    fn forward_points<S: Simd>(&mut self, simd: S, sample: &Sample) -> [f32; LANES] {
+        let (candidates, own, rule) = (self.board.candidates(), self.board.to_move as usize, self.board.rule);
+        let (features, mut blank, mut sums) = (Features::of(rule), [0.0; CHANNELS], [0.0; LANES]);
+        add(simd, &mut blank, part::<CHANNELS>(&self.values, THRESHOLDS.start), -1.0);
         self.spots.clear();
-        for point in members(&self.board.empty) {
-            let (line_codes, is_candidate) = (self.board.line_codes(point), candidates.contains(point.cell()));
-            if line_codes == [0; 2] && !is_candidate {
-                continue;
+        ones(std::mem::take(&mut self.used_tiles)).for_each(|tile| self.tiles[tile] = [0.0; _]);
+        for point in members(&(in_sight(&sample.position) & self.board.empty | candidates)) {
+            let (mut rows, mut channels): (_, Pair) = ([0; 4], [blank; 2]);
+            let mut row_count = 0;
+            for direction in 0..4 {
+                let row = features.row(self.board.lines.view(point, direction), direction);
+                rows[row_count % 4] = self.rows.place(self.board.isa, &self.values, rule, row);
+                row_count += usize::from(row > 1);
             }
-            let (mut rows, mut row_count, mut channels) = ([(0, 0); 8], 0, [blank; 2]);
-            for (side, direction) in (0..8).map(|line| (line / 4, line % 4)) {
-                let number = row_number((line_codes[own ^ usize::from(side)] >> (16 * direction)) as u16, direction);
-                rows[row_count % 8] = (number as u16, side);
-                row_count += usize::from(number > 1);
+            for &place in &rows[..row_count] {
+                add(simd, &mut channels[0], &self.rows.met[place].channels[own], 1.0);
+                add(simd, &mut channels[1], &self.rows.met[place].channels[1 - own], 1.0);
             }
-            for &(number, side) in &rows[..row_count] {
-                let row = &self.rows[usize::from(number)];
-                add(&mut channels[0], &row[usize::from(side)], 1.0);
-                add(&mut channels[1], &row[usize::from(side ^ 1)], 1.0);
-            }
-            channels.as_flattened_mut().iter_mut().for_each(|channel| *channel = channel.clamp(0.0, 1.0));
-            add(&mut sums[0], &channels[0], SUM_SCALE);
-            add(&mut sums[1], &channels[1], SUM_SCALE);
-            let nearness = nearness_places(point, sample.recent).map(|place| weights.0[place]).sum::<f32>();
-            let policy = is_candidate.then_some(dot(&channels[0], part(weights, POLICY_WEIGHTS.start)) + nearness);
-            self.spots.push(Spot { point, rows, row_count, clipped: channels, policy });
+            let clipped = clipped(simd, *part::<LANES>(channels.as_flattened(), 0), 1.0);
+            let tile = ((point.y() + sample.shift[1]) / TILE + 1) * GRID + (point.x() + sample.shift[0]) / TILE + 1;
+            add(simd, &mut sums, &clipped, SUM_SCALE);
+            add(simd, &mut self.tiles[tile], part::<LOCAL_CHANNELS>(&clipped, 0), SUM_SCALE);
+            add(simd, &mut self.tiles[tile][LOCAL_CHANNELS..], part::<LOCAL_CHANNELS>(&clipped, CHANNELS), SUM_SCALE);
+            self.used_tiles |= 1 << tile;
+            self.spots.push(Spot {
+                clipped,
+                point,
+                tile,
+                rows,
+                row_count,
+                policy: candidates.contains(point.cell()).then_some(0.0),
+            });
         }
         sums
     }
 
-    /// Both passes of the value head. Returns the loss, and its gradients by each point's clipped channels.
     #[inline(always)]
-    fn backward_value(&mut self, weights: &Weights, sums: &Pair, target: f32) -> (f32, Pair) {
-        let (biases, inputs) = (HIDDEN_BIASES.start + HIDDEN * self.board.to_move as usize, sums.as_flattened());
-        let mut units = *part(weights, biases);
-        for (lane, &input) in inputs.iter().enumerate() {
-            add(&mut units, part(weights, HIDDEN_WEIGHTS.start + lane * HIDDEN), input);
-        }
-        let (units, outgoing) = (units.map(|unit| unit.max(0.0)), part(weights, VALUE_WEIGHTS.start));
-        let value = 1.0 / (1.0 + (-dot(&units, outgoing)).exp());
-        let by_unit = from_fn(|unit| if units[unit] > 0.0 { (value - target) * outgoing[unit] } else { 0.0 });
-        add(&mut self.gradients[VALUE_WEIGHTS.start..], &units, value - target);
-        add(&mut self.gradients[biases..], &by_unit, 1.0);
-        let mut by_channel = [[0.0; CHANNELS]; 2];
-        for (lane, &input) in inputs.iter().enumerate() {
-            add(&mut self.gradients[HIDDEN_WEIGHTS.start + lane * HIDDEN..], &by_unit, input);
-            by_channel.as_flattened_mut()[lane] =
-                SUM_SCALE * dot(&by_unit, part(weights, HIDDEN_WEIGHTS.start + lane * HIDDEN));
-        }
-        let divergence = |share: f32, guess: f32| share * ((share + 1e-6) / (guess + 1e-6)).ln();
-        (divergence(target, value) + divergence(1.0 - target, 1.0 - value), by_channel)
+    fn used_regions(&self) -> impl Iterator<Item = usize> + use<> {
+        ones(CORNERS.iter().fold(0, |bits, corner| bits | self.used_tiles >> corner))
     }
 
-    /// Turns the logits into probabilities.
+    /// Fills the regions, and returns the sums of their units.
     #[inline(always)]
-    fn normalise_policy(&mut self) {
-        let highest = self.spots.iter().filter_map(|spot| spot.policy).fold(f32::MIN, f32::max);
-        let mut total = 0.0;
-        for policy in self.spots.iter_mut().filter_map(|spot| spot.policy.as_mut()) {
-            *policy = (*policy - highest).exp();
-            total += *policy;
-        }
-        self.spots.iter_mut().filter_map(|spot| spot.policy.as_mut()).for_each(|policy| *policy /= total);
-    }
-}
-
-#[inline(always)]
-fn start_kernel<V: Vector>(_: V::Cpu, model: &mut Model, weights: &Weights) {
-    for (number, rounded) in model.rows.iter_mut().enumerate() {
-        let row = weights.row(model.features[number / 2], number % 2 == 1);
-        for (rounded, weight) in rounded.as_flattened_mut().iter_mut().zip(row) {
-            *rounded = (weight * f32::from(ONE)).round() * (1.0 / f32::from(ONE));
-        }
-    }
-    model.row_gradients.fill([[0.0; _]; 2]);
-    model.gradients.fill(0.0);
-}
-
-#[inline(always)]
-fn backward_kernel<V: Vector>(_: V::Cpu, model: &mut Model, weights: &Weights, sample: &Sample) -> Losses {
-    let sums = model.forward(weights, sample);
-    let (value, by_channel) = model.backward_value(weights, &sums, sample.value);
-    let mut losses = Losses { value, policy: 0.0 };
-    model.normalise_policy();
-    for spot in &model.spots {
-        let mut gradient = by_channel;
-        if let Some((probability, best)) = spot.policy.zip(sample.best) {
-            let by_logit = POLICY_LOSS_WEIGHT * (probability - f32::from(spot.point == best));
-            add(&mut gradient[0], part(weights, POLICY_WEIGHTS.start), by_logit);
-            add(&mut model.gradients[POLICY_WEIGHTS.start..], &spot.clipped[0], by_logit);
-            nearness_places(spot.point, sample.recent).for_each(|place| model.gradients[place] += by_logit);
-            if spot.point == best {
-                losses.policy = -probability.max(1e-9).ln();
+    fn forward_regions<S: Simd>(&mut self, simd: S) -> [f32; REGION_UNITS] {
+        let (mut blank, mut sums) = ([0.0; REGION_UNITS], [0.0; REGION_UNITS]);
+        add(simd, &mut blank, part::<REGION_UNITS>(&self.values, REGION_THRESHOLDS.start), -1.0);
+        self.used_regions().for_each(|region| self.regions[region] = blank);
+        for tile in ones(self.used_tiles) {
+            let mixed = self.layers.region.forward(simd, &self.tiles[tile], [0.0; _]);
+            for corner in CORNERS {
+                add(simd, &mut self.regions[tile - corner], &mixed, 1.0);
             }
         }
-        for (gradient, &channel) in gradient.as_flattened_mut().iter_mut().zip(spot.clipped.as_flattened()) {
-            *gradient = if (channel > 0.0) & (channel < 1.0) { *gradient } else { 0.0 };
+        for region in self.used_regions() {
+            self.regions[region] = clipped(simd, self.regions[region], UNCLIPPED);
+            add(simd, &mut sums, &self.regions[region], SUM_SCALE);
         }
-        add(&mut model.gradients[THRESHOLDS.start..], &from_fn(|lane| gradient[0][lane] + gradient[1][lane]), -1.0);
-        for &(number, side) in &spot.rows[..spot.row_count] {
-            let row = &mut model.row_gradients[usize::from(number)];
-            add(&mut row[usize::from(side)], &gradient[0], 1.0);
-            add(&mut row[usize::from(side ^ 1)], &gradient[1], 1.0);
+        sums
+    }
+
+    /// Both passes of the value head. Returns the loss, and its gradients by the hidden layer.
+    #[inline(always)]
+    fn value_head<S: Simd>(&mut self, simd: S, hidden: &[f32; HIDDEN], target: f32) -> (f32, [f32; HIDDEN]) {
+        let second = clipped(
+            simd,
+            self.layers.second.forward(simd, hidden, *part(&self.values, SECOND_BIASES.start)),
+            UNCLIPPED,
+        );
+        let outgoing = [0, HIDDEN].map(|first| part::<HIDDEN>(&self.values, VALUE_WEIGHTS.start + first));
+        let value = 1.0 / (1.0 + (-dot(simd, hidden, outgoing[0]) - dot(simd, &second, outgoing[1])).exp());
+        let (error, mut by_second) = (value - target, [0.0; HIDDEN]);
+        add(simd, &mut self.gradients[VALUE_WEIGHTS.start..], hidden, error);
+        add(simd, &mut self.gradients[VALUE_WEIGHTS.start + HIDDEN..], &second, error);
+        add(simd, &mut by_second, outgoing[1], error);
+        let by_second = gated(simd, by_second, &second, UNCLIPPED);
+        add(simd, &mut self.gradients[SECOND_BIASES.start..], &by_second, 1.0);
+        let mut by_hidden = self.layers.second.backward(simd, hidden, &by_second, &mut self.gradients);
+        add(simd, &mut by_hidden, outgoing[0], error);
+        let divergence = |share: f32, guess: f32| share * ((share + 1e-6) / (guess + 1e-6)).ln();
+        (divergence(target, value) + divergence(1.0 - target, 1.0 - value), by_hidden)
+    }
+
+    /// Both passes of the policy head. It leaves each candidate with the gradient by its logit, and returns the loss
+    /// and its gradients by the generated weights.
+    #[inline(always)]
+    fn policy_head<S: Simd>(
+        &mut self,
+        simd: S,
+        generated: &[f32; LANES],
+        recent: [Option<Point>; 2],
+        best: Point,
+    ) -> (f32, [f32; LANES]) {
+        let (mut highest, mut total, mut loss, mut by_generated) = (f32::MIN, 0.0, 0.0, [0.0; LANES]);
+        for spot in &mut self.spots {
+            if let Some(logit) = &mut spot.policy {
+                let nearness = nearness_places(spot.point, recent).map(|place| self.values[place]).sum::<f32>();
+                *logit = dot(simd, &spot.clipped, generated) + nearness;
+                highest = highest.max(*logit);
+            }
+        }
+        for odds in self.spots.iter_mut().filter_map(|spot| spot.policy.as_mut()) {
+            // The floor keeps the gradients from becoming subnormal, and slow.
+            *odds = (*odds - highest).max(-30.0).exp();
+            total += *odds;
+        }
+        for spot in &mut self.spots {
+            if let Some(policy) = &mut spot.policy {
+                let probability = *policy / total;
+                *policy = POLICY_LOSS_WEIGHT * (probability - f32::from(spot.point == best));
+                add(simd, &mut by_generated, &spot.clipped, *policy);
+                nearness_places(spot.point, recent).for_each(|place| self.gradients[place] += *policy);
+                if spot.point == best {
+                    loss = -probability.ln();
+                }
+            }
+        }
+        (loss, by_generated)
+    }
+
+    #[inline(always)]
+    fn backward_regions<S: Simd>(&mut self, simd: S, by_unit: &[f32; REGION_UNITS]) {
+        for region in self.used_regions() {
+            self.regions[region] = gated(simd, *by_unit, &self.regions[region], UNCLIPPED);
+            add(simd, &mut self.gradients[REGION_THRESHOLDS.start..], &self.regions[region], -SUM_SCALE);
+        }
+        for tile in ones(self.used_tiles) {
+            let mut by_mixed = [0.0; REGION_UNITS];
+            for corner in CORNERS {
+                add(simd, &mut by_mixed, &self.regions[tile - corner], SUM_SCALE);
+            }
+            self.tiles[tile] = self.layers.region.backward(simd, &self.tiles[tile], &by_mixed, &mut self.gradients);
         }
     }
+
+    #[inline(always)]
+    fn backward_points<S: Simd>(&mut self, simd: S, by_sum: &[f32; LANES], generated: &[f32; LANES]) {
+        let (own, mut common, mut total) = (self.board.to_move as usize, [0.0; LANES], [0.0; LANES]);
+        add(simd, &mut common, by_sum, SUM_SCALE);
+        for spot in &self.spots {
+            let (mut gradients, tile) = (common, &self.tiles[spot.tile]);
+            add(simd, &mut gradients, generated, spot.policy.unwrap_or(0.0));
+            add(simd, &mut gradients, part::<LOCAL_CHANNELS>(tile, 0), SUM_SCALE);
+            add(simd, &mut gradients[CHANNELS..], part::<LOCAL_CHANNELS>(tile, LOCAL_CHANNELS), SUM_SCALE);
+            let gradients = gated(simd, gradients, &spot.clipped, 1.0);
+            add(simd, &mut total, &gradients, 1.0);
+            for &place in &spot.rows[..spot.row_count] {
+                let row = &mut self.rows.met[place].gradients;
+                add(simd, &mut row[own], part::<CHANNELS>(&gradients, 0), 1.0);
+                add(simd, &mut row[1 - own], part::<CHANNELS>(&gradients, CHANNELS), 1.0);
+            }
+        }
+        for first in [0, CHANNELS] {
+            add(simd, &mut self.gradients[THRESHOLDS.start..], part::<CHANNELS>(&total, first), -1.0);
+        }
+    }
+}
+
+#[inline(always)]
+fn backward_kernel<V: Vector>(cpu: V::Cpu, model: &mut Model, sample: &Sample) -> Losses {
+    let simd = V::token(cpu);
+    let (mut pooled, mut biases, rule) = ([0.0; POOLED], [0.0; HIDDEN], sample.position.rule());
+    pooled[..LANES].copy_from_slice(&model.forward_points(simd, sample));
+    pooled[LANES..].copy_from_slice(&model.forward_regions(simd));
+    let own = sample.position.to_move() as usize;
+    for start in bias_starts(rule, own) {
+        add(simd, &mut biases, part::<HIDDEN>(&model.values, start), 1.0);
+    }
+    let hidden = clipped(simd, model.layers.hidden.forward(simd, &pooled, biases), UNCLIPPED);
+    let generated = model.layers.policy.forward(simd, &hidden, *part(&model.values, POLICY_BIASES.start));
+
+    let (value, mut by_hidden) = model.value_head(simd, &hidden, sample.target.share());
+    let mut losses = Losses { value, policy: 0.0 };
+    if let Some(best) = sample.target.best {
+        let (loss, by_generated) = model.policy_head(simd, &generated, sample.recent, best);
+        add(simd, &mut model.gradients[POLICY_BIASES.start..], &by_generated, 1.0);
+        add(
+            simd,
+            &mut by_hidden,
+            &model.layers.policy.backward(simd, &hidden, &by_generated, &mut model.gradients),
+            1.0,
+        );
+        losses.policy = loss;
+    }
+    let by_hidden = gated(simd, by_hidden, &hidden, UNCLIPPED);
+    for start in bias_starts(rule, own) {
+        add(simd, &mut model.gradients[start..], &by_hidden, 1.0);
+    }
+    let by_pooled = model.layers.hidden.backward(simd, &pooled, &by_hidden, &mut model.gradients);
+    model.backward_regions(simd, part(&by_pooled, LANES));
+    model.backward_points(simd, part(&by_pooled, 0), &generated);
     losses
 }
 
-dispatch! { fn start(model: &mut Model, weights: &Weights) = start_kernel::<_> }
-dispatch! { fn backward(model: &mut Model, weights: &Weights, sample: &Sample) -> Losses = backward_kernel::<_> }
+#[inline(always)]
+fn flush_kernel<V: Vector>(cpu: V::Cpu, model: &mut Model) {
+    model.rows.flush(V::token(cpu), &mut model.gradients);
+}
+
+dispatch! { fn backward(model: &mut Model, sample: &Sample) -> Losses = backward_kernel::<_> }
+dispatch! { fn flush(model: &mut Model) = flush_kernel::<_> }

@@ -1,70 +1,57 @@
 //! The floating-point model: the reference of the engine's integers, and of its own gradients.
 
-use super::model::{Model, POLICY_LOSS_WEIGHT};
-use super::trainer::random_weights;
+use super::model::{Model, POLICY_LOSS_WEIGHT, Sample};
+use super::trainer::first_values;
 use crate::engine::duel::{Root, SearchBoard};
-use crate::engine::network::Network;
-use crate::selfplay::game::{Sample, play};
+use crate::selfplay::game::{Target, play};
 use crate::weights::*;
 use crate::{Engine, Rule};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
 use bitply_search::{AlphaBetaConfig, Budget, Duel, PRIOR_UNIT};
-use std::sync::Arc;
 
 fn samples(rule: Rule) -> Vec<Sample> {
-    let mut engine = Engine::new(AlphaBetaConfig::default(), Isa::best()).unwrap();
-    let mut budget = Budget::default();
-    budget.count = Some(100);
-    (0..3)
-        .flat_map(|game| {
-            play(&mut engine, rule.usual_size(), rule, budget, &|| false, Isa::best(), &mut Rng::new(game), |_, _| ()).0
-        })
-        .collect()
+    let (mut engine, size) = (Engine::new(AlphaBetaConfig::default(), Isa::best()).unwrap(), rule.usual_size());
+    let games = (0..3).map(|game| {
+        play(&mut engine, size, rule, Budget::count(100), &|| false, Isa::best(), &mut Rng::new(game), |_, _| ()).0
+    });
+    games.flat_map(|game| Vec::from_iter(game.samples().map(|ply| Sample::of(&game, ply, [0; 2])))).collect()
 }
 
 pub(crate) fn the_engines_integers_follow_the_model() {
     for &rule in Rule::ALL {
-        let (weights, mut model) = (Weights::shipped(), Model::new(rule, Isa::SCALAR));
-        let network = Arc::new(Network::new(&weights, rule));
-        model.start(&weights);
-        for sample in samples(rule).into_iter().filter(|sample| sample.best.is_some()) {
-            let mut board =
-                SearchBoard::new(&Root { position: sample.position, network: network.clone() }, Isa::best());
+        let (weights, mut model) = (Weights::shipped(), Model::new(Isa::SCALAR));
+        model.start(&weights.values);
+        for sample in samples(rule).into_iter().filter(|sample| sample.target.best.is_some()) {
+            let mut board = SearchBoard::new(&Root::new(&sample.position, &weights), Isa::best());
             let (value, mut moves) = (board.evaluate().expectation() as f32, Vec::new());
             board.moves(&mut moves);
-            let odds = |prior: i16| (f32::from(prior) / PRIOR_UNIT as f32).exp();
-            let share = odds(moves[0].prior) / moves.iter().map(|candidate| odds(candidate.prior)).sum::<f32>();
+            let odds = |prior: i16| (f64::from(prior) / f64::from(PRIOR_UNIT)).exp();
+            let share = odds(moves[0].prior) / moves.iter().map(|candidate| odds(candidate.prior)).sum::<f64>();
             let losses =
-                model.backward(&weights, &Sample { value, best: Some(moves[0].mv), recent: [None; 2], ..sample });
-            assert!(
-                losses.value < 2e-3 && (losses.policy + share.max(1e-9).ln()).abs() < 0.15,
-                "{} {}",
-                losses.value,
-                losses.policy + share.ln()
-            );
+                model.backward(&Sample { target: Target::new(Some(moves[0].mv), value), recent: [None; 2], ..sample });
+            let policy_error = losses.policy + share.ln().max(-30.0) as f32;
+            assert!(losses.value < 2e-3 && policy_error.abs() < 0.15, "{} {policy_error}", losses.value);
         }
     }
 }
 
 pub(crate) fn gradients_are_the_slopes_of_the_loss() {
-    let (samples, mut model) = (samples(Rule::Renju), Model::new(Rule::Renju, Isa::best()));
-    let mut loss_and_gradients = |weights: &Weights| {
-        model.start(weights);
-        let losses = samples.iter().map(|sample| model.backward(weights, sample));
+    let (samples, mut model) = (samples(Rule::Renju), Model::new(Isa::best()));
+    let mut loss_and_gradients = |values: &[f32]| {
+        model.start(values);
+        let losses = samples.iter().map(|sample| model.backward(sample));
         (losses.map(|losses| losses.value + POLICY_LOSS_WEIGHT * losses.policy).sum::<f32>(), model.finish().to_vec())
     };
-    let weights = random_weights(&mut Rng::new(1));
-    let (_, gradients) = loss_and_gradients(&weights);
-    for tensor in
-        [SHAPE_ROWS, PATTERN_ROWS, THRESHOLDS, HIDDEN_WEIGHTS, HIDDEN_BIASES, VALUE_WEIGHTS, POLICY_WEIGHTS, NEARNESS]
-    {
+    let values = first_values(None, &mut Rng::new(1));
+    let (_, gradients) = loss_and_gradients(&values);
+    for tensor in TENSORS {
+        let place = tensor.range().max_by(|&a, &b| gradients[a].abs().total_cmp(&gradients[b].abs())).unwrap();
         // Rows are rounded to 255ths, so the step is a whole number of those.
-        let (place, step) =
-            (tensor.range().max_by(|&a, &b| gradients[a].abs().total_cmp(&gradients[b].abs())).unwrap(), 2.0 / 255.0);
+        let step = 1.0 / 255.0;
         let [up, down] = [step, -step].map(|step| {
-            let mut moved = weights.clone();
-            moved.0[place] += step;
+            let mut moved = values.clone();
+            moved[place] += step;
             loss_and_gradients(&moved).0
         });
         let ratio = (up - down) / (2.0 * step) / gradients[place];

@@ -1,107 +1,127 @@
-//! Minibatch gradient descent by Adam on a replay buffer, with an exponential moving average (EMA) of the weights.
+//! Minibatch gradient descent by AdamW on a replay buffer, with an exponential moving average (EMA) of the weights.
 
-use super::model::{Losses, Model};
-use crate::Rule;
-use crate::selfplay::game::Sample;
+use super::model::{Losses, Model, Sample};
+use super::replay::Replay;
+use crate::engine::features::BARE_LINES;
+use crate::selfplay::game::Game;
 use crate::weights::*;
-use bitply_core::Rng;
-use bitply_core::simd::Isa;
-use std::collections::VecDeque;
+use bitply_core::simd::{Isa, Vector};
+use bitply_core::{Rng, dispatch};
 
-const BATCH: usize = 256;
-/// The replay ratio: how often a sample is trained on, on average.
-const REPLAY_RATIO: usize = 16;
-/// The replay buffer holds this newest share of all samples, as older ones come from weaker play.
-const REPLAY_SHARE: f64 = 0.6;
-const MAX_SAMPLES: usize = 1_500_000;
-/// The learning rate at the start, from random weights. It falls to a tenth.
-pub const FRESH_RATE: f32 = 0.003;
-/// The same for fine-tuning. At the full rate, a short run makes the weights worse.
-pub const FINE_TUNING_RATE: f32 = 0.0003;
-/// Weight decay on the shape rows, so that rare shapes fall back on their pattern's row.
-const SHAPE_DECAY: f32 = 0.03;
+pub const BATCH: u64 = 512;
+/// The weight decay of some tensors. Rare shapes and lines then fall back on their pattern's row.
+const DECAYS: [(Tensor, f32); 2] = [(SHAPE_ROWS, 0.03), (LINE_ROWS, 0.1)];
 /// The share of the averaged weights that each step replaces.
 const EMA_RATE: f32 = 0.01;
+/// The losses are means over about so many of the latest samples.
+const LOSS_SAMPLES: u64 = 50_000;
+/// How far from zero each tensor's random weights are, and whether the outputs of its layer start unused.
+const REACHES: [(Tensor, f32, bool); 7] = [
+    (SHAPE_ROWS, 0.02, false),
+    (PATTERN_ROWS, 0.15, false),
+    (REGION_WEIGHTS, 0.2, true),
+    (HIDDEN_WEIGHTS, 0.2, false),
+    (SECOND_WEIGHTS, 0.2, true),
+    (VALUE_WEIGHTS, 0.2, false),
+    (POLICY_BIASES, 0.5, false),
+];
 
 pub struct Trainer {
     model: Model,
-    weights: Weights,
-    /// The EMA of the weights, which plays better than the latest.
-    pub averaged: Weights,
-    /// Adam's first and second moments.
-    moments: Vec<[f32; 2]>,
-    steps: i32,
-    samples: VecDeque<Sample>,
-    pub samples_seen: u64,
+    optimiser: Optimiser,
+    isa: Isa,
+    measured: u64,
     /// Running means over new samples, before they are trained on.
     pub losses: Losses,
     rng: Rng,
 }
 
-pub fn random_weights(rng: &mut Rng) -> Weights {
-    let mut weights = vec![0.0; COUNT];
-    let reaches =
-        [(SHAPE_ROWS, 0.02), (PATTERN_ROWS, 0.2), (HIDDEN_WEIGHTS, 0.2), (VALUE_WEIGHTS, 0.2), (POLICY_WEIGHTS, 0.5)];
-    for (tensor, reach) in reaches {
-        weights[tensor.range()].fill_with(|| reach * (2.0 * rng.unit() as f32 - 1.0));
+struct Optimiser {
+    values: Vec<f32>,
+    /// The EMA of the weights, which plays better than the latest.
+    averaged: Vec<f32>,
+    /// Adam's first and second moments.
+    means: Vec<f32>,
+    squares: Vec<f32>,
+    steps: i32,
+}
+
+/// The weights to start from: these, or random ones. A layer that is all zero, as in a file of version 1, would get no
+/// gradient. It gets random weights too, which changes no output.
+pub fn first_values(from: Option<&Weights>, rng: &mut Rng) -> Vec<f32> {
+    let mut values = from.map_or(vec![0.0; COUNT], |weights| weights.values.to_vec());
+    for (tensor, reach, may_be_unused) in REACHES {
+        if from.is_none() || (may_be_unused && values[tensor.range()].iter().all(|&value| value == 0.0)) {
+            values[tensor.range()].fill_with(|| reach * (2.0 * rng.unit() as f32 - 1.0));
+        }
     }
-    Weights(weights)
+    if from.is_none() {
+        values[PATTERN_ROWS.start.midpoint(PATTERN_ROWS.end)..PATTERN_ROWS.end].fill(0.0);
+    }
+    values
 }
 
 impl Trainer {
-    pub fn new(weights: Weights, rule: Rule, isa: Isa, rng: Rng) -> Self {
-        let (model, moments, losses) = (Model::new(rule, isa), vec![[0.0; 2]; COUNT], Losses::default());
-        Self {
-            model,
-            averaged: weights.clone(),
-            weights,
-            moments,
-            steps: 0,
-            samples: VecDeque::new(),
-            samples_seen: 0,
-            losses,
-            rng,
-        }
+    pub fn new(from: Option<&Weights>, isa: Isa, mut rng: Rng) -> Self {
+        let (values, zeros) = (first_values(from, &mut rng), vec![0.0; COUNT]);
+        let optimiser = Optimiser { averaged: values.clone(), values, means: zeros.clone(), squares: zeros, steps: 0 };
+        Self { model: Model::new(isa), optimiser, isa, measured: 0, losses: Losses::default(), rng }
     }
 
-    /// Adds samples to the replay buffer, and trains for a number of steps in proportion.
-    pub fn learn(&mut self, new: &[Sample], rate: f32) {
-        self.model.start(&self.averaged);
-        for sample in new {
-            let losses = self.model.backward(&self.averaged, sample);
-            self.samples_seen += 1;
-            let share = 1.0 / self.samples_seen.min(20_000) as f32;
+    pub fn weights(&self) -> Weights {
+        Weights::new(&self.optimiser.averaged)
+    }
+
+    /// Adds games that have not been trained on to the losses.
+    pub fn measure<'a>(&mut self, games: impl Iterator<Item = &'a Game>) {
+        self.model.start(&self.optimiser.averaged);
+        for (game, ply) in games.flat_map(|game| game.samples().map(move |ply| (game, ply))) {
+            let losses = self.model.backward(&Sample::of(game, ply, [0; 2]));
+            self.measured += 1;
+            let share = 1.0 / self.measured.min(LOSS_SAMPLES) as f32;
             self.losses.value += share * (losses.value - self.losses.value);
             self.losses.policy += share * (losses.policy - self.losses.policy);
         }
-        self.samples.extend(new);
-        let kept = ((self.samples_seen as f64 * REPLAY_SHARE) as usize).clamp(50_000, MAX_SAMPLES);
-        self.samples.drain(..self.samples.len().saturating_sub(kept));
-        for _ in 0..(new.len() * REPLAY_RATIO).div_ceil(BATCH) {
-            self.model.start(&self.weights);
-            for _ in 0..BATCH {
-                self.model.backward(&self.weights, &self.samples[self.rng.below(self.samples.len() as u32) as usize]);
-            }
-            self.step(rate);
-        }
     }
 
-    fn step(&mut self, rate: f32) {
-        const BETAS: [f32; 2] = [0.9, 0.998];
-        self.steps = self.steps.saturating_add(1);
-        let [mean_correction, square_correction] = BETAS.map(|beta| 1.0 - beta.powi(self.steps));
-        // Warm-up: Adam's first steps are all of full length, which would damage weights that are already good.
-        let rate = rate * (self.steps as f32 / 300.0).min(1.0);
-        let (weights, gradients) = (&mut self.weights.0, self.model.finish());
-        weights[SHAPE_ROWS.range()].iter_mut().for_each(|weight| *weight *= 1.0 - rate * SHAPE_DECAY);
-        for ((weight, [mean, square]), &gradient) in weights.iter_mut().zip(&mut self.moments).zip(gradients) {
-            // The small terms keep the means of unused rows from becoming subnormal, and slow.
-            *mean = BETAS[0] * *mean + (1.0 - BETAS[0]) * gradient + 1e-20;
-            *square = BETAS[1] * *square + (1.0 - BETAS[1]) * gradient * gradient + 1e-20;
-            *weight = (*weight - rate * *mean / mean_correction / ((*square / square_correction).sqrt() + 1e-2))
-                .clamp(-LARGEST, LARGEST);
+    /// Trains on one batch of the `newest` samples.
+    pub fn step(&mut self, replay: &Replay, newest: u64, rate: f32) {
+        self.model.start(&self.optimiser.values);
+        let mut batch = Vec::from_iter((0..BATCH).map(|_| replay.draw(newest, &mut self.rng)));
+        // One rule's rows fit the cache.
+        batch.sort_by_key(|(game, _)| game.rule as usize);
+        for (game, ply) in batch {
+            let shift = [(); 2].map(|()| self.rng.below(TILE as u32) as usize);
+            self.model.backward(&Sample::of(game, ply, shift));
         }
-        weights[THRESHOLDS.range()].iter_mut().for_each(|threshold| *threshold = threshold.max(0.0));
-        self.averaged.0.iter_mut().zip(weights).for_each(|(mean, weight)| *mean += EMA_RATE * (*weight - *mean));
+        step(self.isa, &mut self.optimiser, self.model.finish(), rate);
     }
 }
+
+#[inline(always)]
+fn step_kernel<V: Vector>(_: V::Cpu, optimiser: &mut Optimiser, gradients: &[f32], rate: f32) {
+    const BETAS: [f32; 2] = [0.9, 0.998];
+    let Optimiser { values, averaged, means, squares, steps } = optimiser;
+    *steps = steps.saturating_add(1);
+    let [mean_factor, square_factor] = BETAS.map(|beta| 1.0 / (1.0 - beta.powi(*steps)));
+    // Warm-up: Adam's first steps are all of full length, which would damage weights that are already good.
+    let rate = rate * (*steps as f32 / 200.0).min(1.0);
+    for (tensor, decay) in DECAYS {
+        values[tensor.range()].iter_mut().for_each(|value| *value *= 1.0 - rate * decay);
+    }
+    for (((value, mean), square), &gradient) in values.iter_mut().zip(means).zip(squares).zip(gradients) {
+        // The small terms keep the means of unused rows from becoming subnormal, and slow.
+        *mean = BETAS[0] * *mean + (1.0 - BETAS[0]) * gradient + 1e-20;
+        *square = BETAS[1] * *square + (1.0 - BETAS[1]) * gradient * gradient + 1e-20;
+        *value =
+            (*value - rate * mean_factor * *mean / ((*square * square_factor).sqrt() + 2e-2)).clamp(-LARGEST, LARGEST);
+    }
+    // These bounds keep a point with no stone in sight at zero.
+    for tensor in [THRESHOLDS, REGION_THRESHOLDS] {
+        values[tensor.range()].iter_mut().for_each(|threshold| *threshold = threshold.max(0.0));
+    }
+    values[LINE_ROWS.start..][..BARE_LINES * CHANNELS].iter_mut().for_each(|value| *value = value.min(0.0));
+    averaged.iter_mut().zip(values).for_each(|(mean, value)| *mean += EMA_RATE * (*value - *mean));
+}
+
+dispatch! { fn step(optimiser: &mut Optimiser, gradients: &[f32], rate: f32) = step_kernel::<_> }

@@ -24,6 +24,8 @@ pub struct Brain {
     block: Option<Block>,
     /// The last request was one of Yixin's that is not offered, and the points and `DONE` that may follow are part of it.
     is_skipping: bool,
+    /// Nothing but settings and empty lines has come since the engine's move in a game.
+    is_opponents_turn: bool,
 }
 
 fn ok() -> Reply {
@@ -35,8 +37,15 @@ fn handler(keyword: &str) -> Option<Handler> {
         "START" => |brain, text, _| brain.start(text, !text.contains(',') && integers::<2>(text).is_some()),
         "RECTSTART" => |brain, text, _| brain.start(text, false),
         "RESTART" => |brain, _, _| brain.new_game(brain.stones()?.size),
-        "BEGIN" => |brain, _, channel| brain.answer(brain.stones()?, channel),
-        "TURN" => |brain, text, channel| brain.answer(brain.after(text)?, channel),
+        "BEGIN" => |brain, _, channel| brain.answer(brain.stones()?, 1, channel),
+        "TURN" => |brain, text, channel| brain.answer(brain.after(text)?, 1, channel),
+        "YXNBEST" => |brain, text, channel| {
+            let lines = integers(text).and_then(|[lines]| usize::try_from(lines).ok()).filter(|&lines| lines > 0);
+            let lines = lines.ok_or_else(|| format!("yxnbest takes a number of moves from 1, not {}", quoted(text)))?;
+            let reply = brain.answer(brain.stones()?, lines, channel);
+            brain.is_opponents_turn = false;
+            reply
+        },
         "PLAY" => |brain, text, _| {
             brain.stones = Some(brain.after(text)?);
             Ok(Some(written(brain.stones()?.read_point(text)?)))
@@ -76,7 +85,13 @@ fn handler(keyword: &str) -> Option<Handler> {
 
 impl Brain {
     pub fn new(isa: Isa, seed: u64, given: Option<Given>) -> Self {
-        Self { thinker: Thinker::new(isa, seed, given), stones: None, block: None, is_skipping: false }
+        Self {
+            thinker: Thinker::new(isa, seed, given),
+            stones: None,
+            block: None,
+            is_skipping: false,
+            is_opponents_turn: false,
+        }
     }
 
     /// Deals with one line, and passes each line of the reply to `say`.
@@ -89,6 +104,7 @@ impl Brain {
             self.is_skipping = keyword != "DONE";
             return;
         }
+        self.is_opponents_turn &= matches!(keyword.as_str(), "" | "INFO");
         let reply = match (keyword.as_str(), handler(&keyword), &mut self.block) {
             ("" | "YXSTOP" | "STOP", ..) => Ok(None),
             ("INFO", ..) => self.set(rest),
@@ -110,6 +126,14 @@ impl Brain {
         };
         if let Some(reply) = reply.unwrap_or_else(|cause| Some(format!("ERROR {cause}"))) {
             (channel.say)(&reply);
+        }
+    }
+
+    /// Thinks on the opponent's time, if that has been asked for.
+    pub fn ponder(&mut self, should_stop: &(dyn Fn() -> bool + Sync)) {
+        if self.is_opponents_turn && self.thinker.settings.ponders && !should_stop() {
+            let position = self.stones().and_then(|stones| stones.position(self.thinker.settings.rule));
+            position.iter().for_each(|position| self.thinker.ponder(position, should_stop));
         }
     }
 
@@ -162,7 +186,7 @@ impl Brain {
     fn close(&mut self, channel: &mut Channel) -> Reply {
         let block = self.block.take().ok_or("DONE came without a BOARD")?;
         match (block.kind, block.finish()?) {
-            (BlockKind::Board, stones) => self.answer(stones, channel),
+            (BlockKind::Board, stones) => self.answer(stones, 1, channel),
             (BlockKind::Swap2, stones) => self.swap2(stones, channel),
             (BlockKind::YixinBoard, stones) => {
                 self.stones = Some(stones);
@@ -171,10 +195,11 @@ impl Brain {
         }
     }
 
-    fn answer(&mut self, mut stones: Stones, channel: &mut Channel) -> Reply {
+    fn answer(&mut self, mut stones: Stones, lines: usize, channel: &mut Channel) -> Reply {
         self.thinker.settings.check()?;
-        let (point, _) = self.thinker.choose(&stones.position(self.thinker.settings.rule)?, channel)?;
+        let (point, _) = self.thinker.choose(&stones.position(self.thinker.settings.rule)?, lines, channel)?;
         stones.play(point)?;
+        self.is_opponents_turn = true;
         self.finish_turn(stones, written(point), channel)
     }
 
@@ -185,7 +210,7 @@ impl Brain {
         match stones.count() {
             0 => self.thinker.opening(&position, channel),
             3 | 5 => {
-                let (point, score) = self.thinker.choose(&position, channel)?;
+                let (point, score) = self.thinker.choose(&position, 1, channel)?;
                 Ok(if score >= Score::DRAW { vec![point] } else { Vec::new() })
             }
             count => Err(format!("SWAP2BOARD takes 0, 3 or 5 stones, not {count}")),
@@ -229,5 +254,23 @@ impl Brain {
             "FORBID {}.",
             String::from_iter(fouls.map(|(point, _)| format!("{:02}{:02}", point.x(), point.y())))
         )))
+    }
+}
+
+#[cfg(all(feature = "unit-tests", feature = "arena"))]
+pub(crate) mod tests {
+    use super::*;
+    use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+    pub(crate) fn it_ponders_only_when_asked_to_and_only_on_the_opponents_turn() {
+        let mut brain = Brain::new(Isa::best(), 0, None);
+        let searches =
+            ["START 15", "INFO max_node 50", "BEGIN", "INFO pondering 1", "TURN 6,6", "TAKEBACK 6,6"].map(|line| {
+                let polls = AtomicU32::new(0);
+                brain.take(line, &|| false, &mut |_| ());
+                brain.ponder(&|| polls.fetch_add(1, Relaxed) == 3);
+                polls.into_inner() > 3
+            });
+        assert_eq!(searches, [false, false, false, true, true, false]);
     }
 }

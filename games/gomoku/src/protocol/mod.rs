@@ -1,6 +1,6 @@
 //! The Piskvork protocol, with Yixin's requests: the engine's side, and the manager's.
 
-mod brain;
+pub(crate) mod brain;
 #[cfg(feature = "arena")]
 pub(crate) mod manager;
 pub(crate) mod settings;
@@ -29,6 +29,8 @@ const LEAST_TIME: Duration = Duration::from_millis(5);
 struct Signals {
     /// The number of the latest line that said to stop. It stops only the searches asked for before it.
     stop: AtomicU64,
+    /// The number of the latest line. Any line ends pondering.
+    latest: AtomicU64,
     ended: OnceLock<Instant>,
 }
 
@@ -69,6 +71,7 @@ pub(crate) fn serve_with(
             outcome = output.write_all(format!("{reply}\n").as_bytes()).and_then(|()| output.flush());
         });
         outcome?;
+        brain.ponder(&|| signals.latest.load(Relaxed) > number || signals.ended.get().is_some());
     }
     Ok(())
 }
@@ -81,6 +84,7 @@ fn read(mut input: impl BufRead, requests: &mpsc::Sender<String>, signals: &Sign
             _ = input.skip_until(b'\n');
         }
         let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
+        signals.latest.store(number, Relaxed);
         match split_keyword(&line).0.as_str() {
             "END" => return,
             "YXSTOP" | "STOP" => signals.stop.store(number, Relaxed),

@@ -34,6 +34,7 @@ pub fn rule_numbered(number: i64) -> Option<Rule> {
 #[derive(Default)]
 pub struct Settings {
     pub rule: Rule,
+    pub ponders: bool,
     /// Nothing is played under a wrong rule, so this stands until another is set.
     bad_rule: Option<String>,
     /// This is reported once.
@@ -80,9 +81,10 @@ impl Settings {
             ("THREAD_NUM", Some(_)) => self.threads = positive,
             ("MAX_DEPTH", Some(_)) => self.depth = positive,
             ("MAX_NODE", Some(_)) => self.nodes = positive,
+            ("PONDERING", Some(_)) => self.ponders = positive.is_some(),
             (
                 "TIMEOUT_TURN" | "TIMEOUT_MATCH" | "TIME_LEFT" | "MAX_MEMORY" | "HASH_SIZE" | "THREAD_NUM"
-                | "MAX_DEPTH" | "MAX_NODE",
+                | "MAX_DEPTH" | "MAX_NODE" | "PONDERING",
                 None,
             ) => {
                 self.bad_value = Some(format!("{} must be a whole number, not {}", key.to_lowercase(), quoted(text)));

@@ -6,7 +6,7 @@ use crate::openings::scatter;
 use crate::{Engine, Point, Position, Size};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
-use bitply_search::{AlphaBetaConfig, Analysis, Budget, Observer, Score, Search};
+use bitply_search::{AlphaBetaConfig, Analysis, Budget, MoveValue, Observer, Score, Search};
 use std::time::{Duration, Instant};
 
 /// A search that has run this long reports every depth.
@@ -40,16 +40,24 @@ pub struct Thinker {
     rng: Rng,
 }
 
-/// `flipped` is the board, if points are to be named as Yixin-Board labels them.
-fn message(analysis: &Analysis<Point>, flipped: Option<Size>) -> String {
-    let (score, line) = (analysis.score(), analysis.moves.iter().take(1).flat_map(|best| &best.line));
+/// A line for each of so many moves. `flipped` is the board, if points are to be named as Yixin-Board labels them.
+fn messages(analysis: &Analysis<Point>, lines: usize, flipped: Option<Size>) -> String {
+    let message = |(rank, entry): (usize, &MoveValue<Point>)| {
+        let rank = if lines > 1 { format!("({rank}) ") } else { String::new() };
+        format!("MESSAGE {rank}{}", describe(analysis, entry, flipped))
+    };
+    Vec::from_iter((1..).zip(analysis.ranked()).take(lines).map(message)).join("\n")
+}
+
+fn describe(analysis: &Analysis<Point>, entry: &MoveValue<Point>, flipped: Option<Size>) -> String {
+    let (score, line) = (entry.score.unwrap_or(Score::DRAW), [&entry.mv].into_iter().chain(entry.line.iter().skip(1)));
     let value = match score.plies_to_end() {
         Some(plies) => format!("{} in {plies}", if score > Score::DRAW { "win" } else { "loss" }),
-        None => format!("value {:.2}", score.expectation()),
+        None => format!("value {:.2}", entry.value.unwrap_or(0.5)),
     };
     let labelled = |point: Point| flipped.and_then(|size| Point::new(point.y(), size.width() - 1 - point.x()));
     let line = String::from_iter(line.take(12).map(|&point| format!(" {}", labelled(point).unwrap_or(point))));
-    format!("MESSAGE depth {}; {value}; nodes {}; line{line}", analysis.depth, analysis.nodes)
+    format!("depth {}; {value}; nodes {}; line{line}", analysis.depth, analysis.nodes)
 }
 
 impl Thinker {
@@ -105,20 +113,32 @@ impl Thinker {
         Ok(engine)
     }
 
-    /// The best move and its score.
-    pub fn choose(&mut self, position: &Position, channel: &mut Channel) -> Result<(Point, Score), String> {
+    /// Searches the opponent's moves until it is told to stop. The next search finds the work in the table or the tree.
+    pub fn ponder(&mut self, position: &Position, should_stop: &(dyn Fn() -> bool + Sync)) {
+        if let Ok(search) = self.search_for(position) {
+            search.analyze(position, Budget::default(), &mut Rng::new(0), Observer::until(should_stop));
+        }
+    }
+
+    /// The best move and its score. It reports so many of the best moves.
+    pub fn choose(
+        &mut self,
+        position: &Position,
+        lines: usize,
+        channel: &mut Channel,
+    ) -> Result<(Point, Score), String> {
         self.search_for(position)?;
-        let budget = self.budget(channel);
+        let (budget, mut rng) = (self.budget(channel).with_lines(lines), self.rng.split());
         let flipped = self.is_yixin_board.then(|| position.size());
         let observer = Observer::until(channel.should_stop);
         let show = &mut |analysis: &Analysis<Point>| {
             if channel.started.elapsed() > QUIET_TIME {
-                (channel.say)(&message(analysis, flipped));
+                (channel.say)(&messages(analysis, lines, flipped));
             }
         };
-        let analysis = self.search_for(position)?.analyze(position, budget, &mut Rng::new(0), observer.showing(show));
+        let analysis = self.search_for(position)?.analyze(position, budget, &mut rng, observer.showing(show));
         let analysis = analysis.ok_or("the board is full")?;
-        (channel.say)(&message(&analysis, flipped));
+        (channel.say)(&messages(&analysis, lines, flipped));
         Ok((analysis.best, analysis.score()))
     }
 

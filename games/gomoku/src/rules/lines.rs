@@ -20,6 +20,11 @@ const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 pub(crate) struct View(u64);
 
 impl View {
+    /// The view that has these [`halves`](Self::halves) of [`REACH`] points.
+    pub fn of_halves([before, after]: [usize; 2]) -> Self {
+        Self((before | after << (2 * REACH + 2)) as u64)
+    }
+
     /// The bits of so many points before and after the middle.
     #[inline(always)]
     pub fn halves<const RADIUS: u32>(self) -> [usize; 2] {
@@ -33,6 +38,30 @@ impl View {
         let own = (self.0 ^ self.0 >> 1) & self.0 >> colour as u32 & LOW_BITS >> (62 - 4 * REACH);
         let pairs = own & own >> 2;
         pairs & pairs >> 4 & own >> 8 != 0
+    }
+}
+
+/// A line's word, rotated so that one point is in bits 21 and 20. It holds the view from each point within [`REACH`].
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Span(u64);
+
+impl Span {
+    /// The view from the point whose low bit in [`empty_near`](Self::empty_near) is `bit`.
+    #[inline(always)]
+    pub fn view(self, bit: u32) -> View {
+        View(self.0 >> bit)
+    }
+
+    /// With no stone in the middle.
+    #[inline(always)]
+    pub fn emptied(self) -> Self {
+        Self(self.0 & !(3 << (4 * REACH)))
+    }
+
+    /// The empty points within `RADIUS` steps: the one `step` from the middle is bit `2 * (step + REACH)`.
+    #[inline(always)]
+    pub fn empty_near<const RADIUS: u32>(self) -> u64 {
+        !(self.0 | self.0 >> 1) >> (2 * REACH) & LOW_BITS >> (62 - 4 * RADIUS) << (2 * (REACH - RADIUS))
     }
 }
 
@@ -85,22 +114,10 @@ impl Lines {
         View(self.words[direction][line] >> place)
     }
 
-    /// Each empty point within `RADIUS` steps: the steps to it, and the view from it.
     #[inline(always)]
-    pub fn empty_near<const RADIUS: u32>(
-        &self,
-        point: Point,
-        direction: usize,
-    ) -> impl Iterator<Item = (i16, View)> + use<RADIUS> {
+    pub fn span(&self, point: Point, direction: usize) -> Span {
         let (line, place) = locate(point, direction);
-        let word = self.words[direction][line];
-        let near = LOW_BITS >> (62 - 4 * RADIUS) << (place + 2 * (REACH - RADIUS));
-        let mut empty = !(word | word >> 1) & near;
-        std::iter::from_fn(move || {
-            let found = (empty != 0).then(|| empty.trailing_zeros() - 2 * REACH)?;
-            empty &= empty - 1;
-            Some(((found as i16 - place as i16) >> 1, View(word >> found)))
-        })
+        Span(self.words[direction][line].rotate_right(place.wrapping_sub(2 * REACH)))
     }
 
     /// Whether the stone on this point is part of a winning line.
@@ -108,7 +125,7 @@ impl Lines {
     pub fn wins(&self, point: Point, colour: Colour) -> bool {
         let views = [0, 1, 2, 3].map(|direction| self.view(point, direction));
         views.iter().fold(false, |any, view| any | view.has_run_of_five(colour))
-            && views.iter().any(|&view| self.patterns.line_codes(view)[colour as usize] & class::MASK == class::FIVE)
+            && views.iter().any(|&view| self.patterns.classes(view)[colour as usize] == class::FIVE)
     }
 
     /// Why Black may not play this empty point. The lines must be Renju's, and are left as they were.

@@ -3,14 +3,7 @@
 use super::lines::{REACH, View};
 use super::window::{Classifier, Pattern, Side, Steps, Window};
 use crate::{Colour, Rule};
-use std::collections::HashMap;
 use std::sync::OnceLock;
-
-/// The NNUE's features cover this many points to each side.
-const SHAPE_RADIUS: u8 = 4;
-const SHAPE_SIDES: usize = (2 << SHAPE_RADIUS) - 1;
-/// The number of such windows, where a window and its mirror image are one.
-pub(crate) const SHAPES: usize = SHAPE_SIDES * (SHAPE_SIDES + 1) / 2;
 
 /// The patterns that tactics tell apart, in three bits.
 pub(crate) mod class {
@@ -23,15 +16,6 @@ pub(crate) mod class {
     pub const FOUL: u16 = 7;
     pub const BITS: u32 = 3;
     pub const MASK: u16 = (1 << BITS) - 1;
-}
-
-/// A window's input feature for the NNUE.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Feature {
-    /// Below [`SHAPES`].
-    pub shape: usize,
-    pub pattern: Pattern,
-    pub has_fouls: bool,
 }
 
 /// The rarely used data of a window.
@@ -52,11 +36,13 @@ pub(crate) struct Patterns {
     pub is_wide: bool,
     /// For the bits of each half of a view, its share of Black's window number, and above that of White's.
     halves: [[u32; 1 << (2 * REACH)]; 2],
-    /// A window's line code: the number of its feature, above its [`class`].
-    line_codes: [u16; NUMBERS],
+    /// Each window's [`class`].
+    classes: [u8; NUMBERS],
+    /// The points whose threats may change if the window's side takes the middle, and if the other side does.
+    affected: [[Steps; 2]; NUMBERS],
     details: Vec<Details>,
-    /// Feature 0 is none: a dead window, or one with no stone.
-    pub features: Vec<Option<Feature>>,
+    /// Black's and White's least class that counts as a threat: a four, or with fouls an open three.
+    pub least_threat: [u16; 2],
 }
 
 impl Patterns {
@@ -78,16 +64,23 @@ impl Patterns {
         if self.is_wide { self.numbers::<5>(view) } else { self.numbers::<4>(view) }
     }
 
-    /// Black's and White's line codes, for a caller that has branched on [`is_wide`](Self::is_wide).
+    /// Black's and White's classes, for a caller that has branched on [`is_wide`](Self::is_wide).
     #[inline(always)]
-    pub fn line_codes_within<const RADIUS: u32>(&self, view: View) -> [u16; 2] {
+    pub fn classes_within<const RADIUS: u32>(&self, view: View) -> [u16; 2] {
         let [black, white] = self.numbers::<RADIUS>(view);
-        [self.line_codes[black], self.line_codes[white]]
+        [self.classes[black].into(), self.classes[white].into()]
     }
 
     #[inline(always)]
-    pub fn line_codes(&self, view: View) -> [u16; 2] {
-        self.any_numbers(view).map(|number| self.line_codes[number])
+    pub fn classes(&self, view: View) -> [u16; 2] {
+        if self.is_wide { self.classes_within::<5>(view) } else { self.classes_within::<4>(view) }
+    }
+
+    /// The points of the line at which a stone in the middle may make or change a threat of either side.
+    #[inline(always)]
+    pub fn affected<const RADIUS: u32>(&self, view: View, mover: Colour) -> Steps {
+        let [black, white] = self.numbers::<RADIUS>(view);
+        Steps(self.affected[black][mover as usize].0 | self.affected[white][!mover as usize].0)
     }
 
     #[inline(always)]
@@ -100,12 +93,14 @@ impl Patterns {
         let mut tables = Box::new(Self {
             is_wide: radius == 5,
             halves: [[0; _]; 2],
-            line_codes: [0; _],
+            classes: [0; _],
+            affected: [[Steps::default(); 2]; _],
             details: vec![
                 Details { pattern: Pattern::Dead, spoilers: Steps::default(), makers: Steps::default() };
                 NUMBERS
             ],
-            features: vec![None],
+            least_threat: Colour::BOTH
+                .map(|colour| if rule.has_fouls(colour) { class::OPEN_THREE } else { class::FOUR }),
         });
         let first_number = |colour| Window::CODES * usize::from(rule.has_fouls(colour));
         for bits in 0..1 << (2 * radius) {
@@ -116,17 +111,13 @@ impl Patterns {
                 tables.halves[1][bits] |= (code(false) << place) as u32;
             }
         }
-        let mut feature_numbers = HashMap::from([(None, 0)]);
         for colour in Colour::BOTH.into_iter().filter(|&colour| colour == Colour::White || rule.has_fouls(colour)) {
             let (mut judge, sides) = (Classifier::new(rule, colour), Side::all(radius, rule));
             for window in sides.clone().flat_map(|before| sides.clone().map(move |after| Window([before, after]))) {
                 let (pattern, number) = (judge.pattern(window), first_number(colour) + window.code());
-                let feature = feature_of(window, pattern, rule.has_fouls(colour));
-                let feature_number = *feature_numbers.entry(feature).or_insert_with(|| {
-                    tables.features.push(feature);
-                    tables.features.len() as u16 - 1
-                });
-                tables.line_codes[number] = feature_number << class::BITS | class_of(pattern);
+                tables.classes[number] = class_of(pattern) as u8;
+                let stones = if rule.has_fouls(colour) { 2 } else { 3 };
+                tables.affected[number] = [true, false].map(|is_own| window.points_of_fives(stones, is_own));
                 let (spoilers, makers) = (judge.spoilers(window), judge.makers(window, Pattern::OpenFour));
                 tables.details[number] = Details { pattern, spoilers, makers };
             }
@@ -136,7 +127,7 @@ impl Patterns {
 }
 
 /// Reads half of a view. In the half before the middle, the nearest point has the highest bits.
-fn side_of(bits: usize, is_before: bool, radius: u8, colour: Colour, rule: Rule) -> Side {
+pub(crate) fn side_of(bits: usize, is_before: bool, radius: u8, colour: Colour, rule: Rule) -> Side {
     let mut side = Side { length: 0, stones: 0, is_closed: false };
     while side.length < radius {
         let place = if is_before { radius - 1 - side.length } else { side.length };
@@ -152,15 +143,4 @@ fn side_of(bits: usize, is_before: bool, radius: u8, colour: Colour, rule: Rule)
 
 fn class_of(pattern: Pattern) -> u16 {
     (pattern as u16).saturating_sub(Pattern::Two as u16).min(class::FOUL)
-}
-
-fn feature_of(window: Window, pattern: Pattern, has_fouls: bool) -> Option<Feature> {
-    let sides = window.0.map(|side| side.cut(SHAPE_RADIUS, false));
-    let [a, b] = sides.map(|side| side.code() - 1);
-    let shape = a.max(b) * (a.max(b) + 1) / 2 + a.min(b);
-    (pattern != Pattern::Dead && sides.iter().any(|side| side.stones != 0)).then_some(Feature {
-        shape,
-        pattern,
-        has_fouls,
-    })
 }

@@ -158,6 +158,12 @@ impl Position {
         next
     }
 
+    /// Makes a move without looking whether it ends the game.
+    pub(crate) fn put(&mut self, point: Point) {
+        self.stones[self.to_move as usize].insert(point.cell());
+        self.to_move = !self.to_move;
+    }
+
     /// The same stones in a game that goes on, unless the board is full.
     pub(crate) fn resumed(self) -> Self {
         Self { outcome: (self.stone_count() == self.size.area()).then_some(Outcome::Full), ..self }
@@ -180,23 +186,23 @@ impl Position {
     }
 }
 
-/// A diagram with row 1 at the top: `x` is black, `o` is white, and `#` is forbidden to Black.
+/// A diagram with row 1 at the bottom: `x` is black, `o` is white, and `#` is forbidden to Black.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("  ")?;
-        (b'a'..).take(self.size.width()).try_for_each(|letter| write!(f, " {}", char::from(letter)))?;
-        for point in self.size.points() {
-            if point.x() == 0 {
-                write!(f, "\n{:2}", point.y() + 1)?;
+        for y in (0..self.size.height()).rev() {
+            write!(f, "{:2}", y + 1)?;
+            for point in (0..self.size.width()).filter_map(|x| self.size.point(x, y)) {
+                f.write_str(match self.at(point) {
+                    Some(Colour::Black) => " x",
+                    Some(Colour::White) => " o",
+                    None if self.foul(point).is_some() => " #",
+                    None => " .",
+                })?;
             }
-            f.write_str(match self.at(point) {
-                Some(Colour::Black) => " x",
-                Some(Colour::White) => " o",
-                None if self.foul(point).is_some() => " #",
-                None => " .",
-            })?;
+            f.write_str("\n")?;
         }
-        Ok(())
+        f.write_str("  ")?;
+        (b'a'..).take(self.size.width()).try_for_each(|letter| write!(f, " {}", char::from(letter)))
     }
 }
 

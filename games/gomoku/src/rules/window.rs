@@ -80,6 +80,18 @@ impl Window {
         of_side(self.0[0], -1).chain(of_side(self.0[1], 1))
     }
 
+    /// The empty points of every five, through the middle or next to it, that has room and at least so many own stones.
+    /// A stone in the middle changes no other point's pattern, if that pattern takes so many stones.
+    pub fn points_of_fives(self, stones: usize, has_middle: bool) -> Steps {
+        let is_own = |step: i16| match step {
+            0 => has_middle,
+            _ => self.0[usize::from(step > 0)].stones >> (step.abs() - 1) & 1 == 1,
+        };
+        let fives = (-i16::from(self.0[0].length)..=i16::from(self.0[1].length) - 4).map(|first| first..first + 5);
+        let steps = fives.filter(|five| five.clone().filter(|&step| is_own(step)).count() >= stones).flatten();
+        Steps(steps.filter(|&step| step != 0 && !is_own(step)).fold(0, |bits, step| bits | 1 << (step + 5)))
+    }
+
     fn with_own(mut self, step: i16) -> Self {
         self.0[usize::from(step > 0)].stones |= 1 << (step.abs() - 1);
         self
@@ -94,7 +106,7 @@ impl Window {
 
 /// Some points of a window: the one `step` from the middle is bit `step + 5`.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Steps(u16);
+pub(crate) struct Steps(pub u16);
 
 impl Steps {
     #[inline(always)]

@@ -3,7 +3,7 @@
 //! The count in the header is raised only after a game's rows are written, so NumPy sees whole games at any moment.
 
 use super::SelfPlay;
-use super::game::Sample;
+use super::game::Game;
 use crate::{Colour, Gomoku, Point, Rule, Size};
 use bitply_arena::Playable;
 use bitply_arena::{Error, Output, UNCHECKED, player_hash};
@@ -44,21 +44,21 @@ fn label(rule: Rule, game: u64, rows_left: u16) -> Vec<u8> {
         .concat()
 }
 
-/// One game's rows. `black_result` is Black's share of the point.
-pub(super) fn rows(game: u64, samples: &[(Sample, Vec<(Point, f32)>)], black_result: f32) -> Vec<u8> {
+/// One game's rows, with the policy target of each sample. `black_result` is Black's share of the point.
+pub(super) fn rows(number: u64, game: &Game, policies: &[Vec<(Point, f32)>], black_result: f32) -> Vec<u8> {
     let mut bytes = Vec::new();
-    for ((Sample { position, best, value, .. }, preferences), rows_left) in samples.iter().zip((0..samples.len()).rev())
-    {
+    for ((ply, preferences), rows_left) in game.samples().zip(policies).zip((0..policies.len()).rev()) {
+        let (position, target) = (game.position(ply), game.plies[ply].target.expect("a sample has one"));
         let (size, own) = (position.size(), position.to_move());
         let cell = |point: Option<Point>| point.map_or(-1, |point| (point.y() * size.width() + point.x()) as i16);
         let mut favourites = preferences.clone();
         favourites.sort_by(|a, b| b.1.total_cmp(&a.1));
         favourites.truncate(POLICY_MOVES);
         let (total, places) = (favourites.iter().map(|entry| entry.1).sum::<f32>(), 0..POLICY_MOVES);
-        bytes.extend(label(position.rule(), game, rows_left as u16));
+        bytes.extend(label(position.rule(), number, rows_left as u16));
         bytes.push(own as u8);
-        bytes.extend(cell(*best).to_le_bytes());
-        bytes.extend(value.to_le_bytes());
+        bytes.extend(cell(target.best).to_le_bytes());
+        bytes.extend(target.share().to_le_bytes());
         bytes.extend(if own == Colour::Black { black_result } else { 1.0 - black_result }.to_le_bytes());
         bytes.extend(places.clone().flat_map(|at| cell(favourites.get(at).map(|entry| entry.0)).to_le_bytes()));
         bytes.extend(places.flat_map(|at| favourites.get(at).map_or(0.0, |entry| entry.1 / total).to_le_bytes()));

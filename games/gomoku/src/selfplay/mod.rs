@@ -36,12 +36,11 @@ impl SelfPlay {
         let (should_stop, budget) = (|| watcher.should_stop(), self.budget);
         let (engine, rng) = (&mut self.engine, &mut Rng::stream(self.seed, number));
         let mut policies = Vec::new();
-        let (samples, black_result) =
-            game::play(engine, self.size, self.rule, budget, &should_stop, self.isa, rng, |engine, sample| {
-                policies.push(sample.best.map_or(Vec::new(), |best| engine.policy_target(best)));
+        let (game, black_result) =
+            game::play(engine, self.size, self.rule, budget, &should_stop, self.isa, rng, |engine, best| {
+                policies.push(best.map_or(Vec::new(), |best| engine.policy_target(best)));
             });
-        let samples = Vec::from_iter(samples.into_iter().rev().zip(policies));
-        (!watcher.should_stop()).then(|| file::rows(number, &samples, black_result))
+        (!watcher.should_stop()).then(|| file::rows(number, &game, &policies, black_result))
     }
 
     /// Plays on so many threads until the file has so many games, or the watcher says stop.

@@ -1,18 +1,19 @@
 //! Victory by continuous fours (VCF) and by continuous threats (VCT), the latter by df-pn.
 
-mod threats;
+mod schedule;
+mod strategy;
+pub(crate) mod vcf;
 mod vct;
+mod zone;
 
-use crate::engine::board::Board;
-use crate::engine::vcf::VcfSolver;
-use crate::{Point, Position};
+pub use strategy::Strategy;
+
+use crate::engine::duel::{Root, SearchBoard};
+use crate::{Point, Position, Weights};
 use bitply_core::simd::Isa;
 use std::time::{Duration, Instant};
-
-/// The first node budget of the VCF search at the root.
-const ROOT_BUDGET: u64 = 100_000;
-/// The first node budget of each VCF search inside the VCT search.
-const THREAT_BUDGET: u64 = 200;
+use vcf::VcfSolver;
+use vct::Prover;
 
 /// The settings for proving a win.
 ///
@@ -34,19 +35,32 @@ pub struct Solver {
     pub nodes: Option<u64>,
     /// Look only for a VCF.
     pub fours_only: bool,
+    /// Go on to prove that no win is shorter.
+    pub shortest: bool,
     /// The instruction set.
     pub isa: Isa,
 }
 
-/// Whether the side to move has a VCF or a VCT.
+/// Whether the side to move has a forced win.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// It wins against every defence. The line is one of the longest in the proof, and ends with the five.
     Win(Vec<Point>),
-    /// It does not. A quiet move may still win.
+    /// It has no VCT, or with `fours_only` no VCF. A quiet move may still win.
     None,
-    /// The time or the nodes ran out, or the proof outgrew about 400 MB.
+    /// The time or the nodes ran out, or the proof outgrew its memory.
     Limit,
+}
+
+/// The wins among which none is shorter than the one that was found. A win's length is that against the longest defence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortest {
+    /// Every VCF.
+    ByFours,
+    /// Every VCT.
+    ByThreats,
+    /// All, whatever their moves.
+    OfAll,
 }
 
 /// What a [`Solver`] found.
@@ -55,40 +69,39 @@ pub enum Verdict {
 pub struct Solution {
     /// The answer.
     pub verdict: Verdict,
-    /// The positions and fours that were tried.
+    /// With [`Solver::shortest`], how far a win was proven the shortest before a limit came.
+    pub shortest: Option<Shortest>,
+    /// The winner's answer to every defence.
+    pub strategy: Strategy,
+    /// The work done. A four that is tried counts 1, and a position that needs the NNUE about 20.
     pub nodes: u64,
 }
 
 impl Default for Solver {
     fn default() -> Self {
-        Self { time: None, nodes: None, fours_only: false, isa: Isa::best() }
+        Self { time: None, nodes: None, fours_only: false, shortest: false, isa: Isa::best() }
     }
 }
 
 impl Solver {
     /// Looks for a win for the side to move.
     pub fn solve(&self, position: &Position) -> Solution {
-        if position.outcome().is_some() {
-            return Solution { verdict: Verdict::None, nodes: 0 };
-        }
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
-        let (mut board, mut vcf) =
-            (Board::new(position, self.isa), VcfSolver::new(deadline, self.nodes.unwrap_or(u64::MAX)));
-        let mut growth = 1;
-        // `None` is proven only if no VCF search was cut short, so the budgets grow until none is.
-        let verdict = loop {
-            vcf.was_cut_short = false;
-            let verdict = match vcf.win(&mut board, ROOT_BUDGET.saturating_mul(growth)) {
-                Some(_) => Verdict::Win(threats::play_out(&mut board, &mut vcf, position.to_move(), |_| ())),
-                None if self.fours_only => Verdict::None,
-                None => vct::prove_vct(&mut board, &mut vcf, THREAT_BUDGET.saturating_mul(growth)),
-            };
-            match verdict {
-                Verdict::None if vcf.was_cut_short && vcf.is_past_limit() => break Verdict::Limit,
-                Verdict::None if vcf.was_cut_short => growth = growth.saturating_mul(8),
-                verdict => break verdict,
+        let state = SearchBoard::new(&Root::new(position, &Weights::shipped()), self.isa);
+        let mut prover = Prover::new(state, VcfSolver::new(deadline, self.nodes.unwrap_or(u64::MAX)));
+        let (mut verdict, mut shortest) = (Verdict::None, None);
+        if position.outcome().is_none() {
+            let is_won = if self.fours_only { prover.find_vcf() } else { prover.find_win(position) };
+            if is_won == Some(true) {
+                prover.shorten(self.fours_only);
+                shortest = self.shortest.then(|| prover.prove_shortest(self.fours_only)).flatten();
             }
-        };
-        Solution { verdict, nodes: vcf.nodes }
+            verdict =
+                is_won.map_or(
+                    Verdict::Limit,
+                    |is_won| if is_won { Verdict::Win(prover.line(position)) } else { Verdict::None },
+                );
+        }
+        Solution { verdict, shortest, nodes: prover.vcf.nodes, strategy: prover.into_strategy() }
     }
 }

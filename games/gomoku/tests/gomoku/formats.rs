@@ -118,9 +118,9 @@ fn weights_survive_writing_and_damage_is_named() {
     let cases = [
         (bytes[..bytes.len() - 1].to_vec(), "not a whole"),
         (vec![], "not a whole"),
-        (replaced("patterns 1", "patterns 2"), "version is \"2\""),
+        (replaced("patterns 2", "patterns 3"), "version is \"3\""),
         (replaced("gomoku", "tetris"), "not Gomoku weights"),
-        (replaced("thresholds", "threshhold"), "tensor thresholds"),
+        (replaced("\"thresholds", "\"threshhold"), "tensor thresholds"),
         ([&bytes[..bytes.len() - 4], &f32::NAN.to_le_bytes()].concat(), "holds NaN"),
     ];
     for (bytes, cause) in cases {

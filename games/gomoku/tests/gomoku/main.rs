@@ -2,12 +2,17 @@
 
 mod formats;
 #[cfg(feature = "arena")]
+mod learning;
+#[cfg(feature = "arena")]
 mod network;
 #[cfg(feature = "arena")]
 mod players;
 mod protocol;
+mod prover;
 mod published;
 mod records;
+#[cfg(feature = "arena")]
+mod review;
 mod rules;
 mod solver;
 

@@ -2,7 +2,7 @@ use crate::*;
 use bitply_arena::matches::Match;
 use bitply_arena::{Error, Output, Replace};
 use bitply_core::simd::Isa;
-use bitply_gomoku::{Contest, GameFile, Gomoku, Network, NetworkEngine, Player, SelfPlay, serve_player};
+use bitply_gomoku::{Contest, GameFile, Gomoku, LeafSearch, Network, NetworkEngine, Player, SelfPlay, serve_player};
 use bitply_search::{Budget, MoveValue, Observer, PuctConfig};
 use std::io::Cursor;
 use std::path::Path;
@@ -23,16 +23,18 @@ fn quiet() -> Position {
 
 #[test]
 fn a_search_is_the_same_at_every_instruction_set_and_with_any_cache() {
-    let (lines, nodes, evaluations) = search(&mut player("puct:sims=40", Isa::best()), &quiet());
+    let (lines, nodes, evaluations) = search(&mut player("puct:sims=40,leaf_nodes=0", Isa::best()), &quiet());
+    let with_leaves = search(&mut player("puct:sims=10,memory=9", Isa::best()), &quiet());
     assert!(nodes == 40 && (20..=40).contains(&evaluations), "{nodes} {evaluations}");
     for isa in Isa::available() {
-        assert_eq!(search(&mut player("puct:sims=40,memory=0.5", isa), &quiet()).0, lines, "{isa}");
+        assert_eq!(search(&mut player("puct:sims=40,leaf_nodes=0,memory=0.5", isa), &quiet()).0, lines, "{isa}");
+        assert_eq!(search(&mut player("puct:sims=10,memory=9", isa), &quiet()), with_leaves, "{isa}");
     }
 }
 
 #[test]
 fn kept_activations_are_not_counted_as_evaluations() {
-    let mut player = player("puct:sims=40,reuse=off", Isa::best());
+    let mut player = player("puct:sims=40,reuse=off,leaf_nodes=0", Isa::best());
     let [first, second] = [(); 2].map(|()| search(&mut player, &quiet()));
     assert!(first.0 == second.0 && second.2 < first.2 / 4);
     player.new_game();
@@ -58,7 +60,8 @@ fn it_makes_allowed_moves_to_the_end_under_any_rule_if_told_to() {
     let refusal = player("puct", Isa::best()).prepare(&pos("h8", Rule::Renju)).unwrap_err();
     assert!(refusal.to_string().contains("trained for freestyle, not for renju"));
     for threads in [1, 3] {
-        let mut player = player(&format!("puct:sims=12,any_rule=on,memory=0.2,threads={threads}"), Isa::best());
+        let mut player =
+            player(&format!("puct:sims=12,leaf_nodes=100,any_rule=on,memory=0.2,threads={threads}"), Isa::best());
         for round in 0..20 {
             let mut position = sprinkled(Size::new(5 + round % 3, 7).unwrap(), Rule::ALL[round % 5], [0.25, 0.2], rng);
             while let Some(analysis) = player.analyze(&position, 2, rng, Observer::default()) {
@@ -75,7 +78,7 @@ fn it_makes_allowed_moves_to_the_end_under_any_rule_if_told_to() {
 fn the_shipped_network_beats_mcts() {
     let mut contest = Contest::new(size(13), Rule::Freestyle);
     contest.openings = vec![Point::list("f6").unwrap()];
-    let sides = ["puct:sims=20", "mcts:sims=1000"].map(|text| text.parse().unwrap());
+    let sides = ["puct:sims=20,leaf_nodes=0", "mcts:sims=1000"].map(|text| text.parse().unwrap());
     assert_eq!(
         Match::new(Clone::clone(&sides[0]), Clone::clone(&sides[1]), 4).play(&contest, &()).unwrap().tally(),
         [4, 0, 0]
@@ -87,7 +90,9 @@ fn a_search_allocates_nothing_even_when_its_memory_is_full() {
     let (mut config, mut budget) = (PuctConfig::default(), Budget::default());
     (config.memory, budget.count, budget.lines) = (200_000, Some(400), 5);
     let mut engine = NetworkEngine::new(Network::shipped(), config, Isa::best()).unwrap();
-    let position = quiet();
+    let (position, mut leaves) = (quiet(), LeafSearch::default());
+    leaves.nodes = 50;
+    engine.set_leaf_search(leaves);
     engine.prepare(position.size(), position.rule()).unwrap();
     let counted = allocation_counter::measure(|| {
         let best = engine.search(&position, budget).unwrap().unwrap().best;
@@ -123,7 +128,7 @@ fn fill(path: &Path, player: &str, games: u64, threads: usize) -> Vec<u8> {
 
 #[test]
 fn self_play_gives_one_file_on_any_threads_and_after_any_cut() {
-    for player in ["alphabeta:nodes=100,memory=0.1", "puct:sims=2,memory=2"] {
+    for player in ["alphabeta:nodes=100,memory=0.1", "puct:sims=2,leaf_nodes=50,memory=2"] {
         let folder = tempfile::tempdir().unwrap();
         let (whole, path) = (fill(&folder.path().join("whole"), player, 4, 1), folder.path().join("cut"));
         // A kill leaves rows that the header does not count, and a copy that is cut short lacks some that it does.

@@ -2,7 +2,7 @@ use crate::*;
 use bitply_arena::matches::Match;
 use bitply_arena::playable::{check, with_rules};
 use bitply_core::simd::Isa;
-use bitply_gomoku::{Contest, Engine, Gomoku, Learner, Player, best_lines};
+use bitply_gomoku::{Contest, Engine, Gomoku, Player, best_lines};
 use bitply_search::{AlphaBetaConfig, Analysis, Budget, Mcts, MctsConfig, NoEvaluator, Observer};
 
 fn player(text: &str) -> Player {
@@ -24,9 +24,14 @@ fn the_game_passes_the_shared_checks() {
 #[test]
 fn every_player_makes_allowed_moves_to_the_end() {
     let rng = &mut Rng::new(5);
-    for name in
-        ["alphabeta:nodes=200,memory=0.1", "alphabeta:depth=2,threads=2,memory=0.1", "mcts:sims=20,memory=1", "random"]
-    {
+    for name in [
+        "alphabeta:nodes=200,memory=0.1",
+        "alphabeta:depth=2,threads=2,memory=0.1",
+        "alphabeta:level=1,memory=0.1",
+        "alphabeta:level=6,memory=0.1",
+        "mcts:sims=20,memory=1",
+        "random",
+    ] {
         let mut player = player(name);
         for round in 0..25 {
             let mut position = sprinkled(Size::new(5 + round % 4, 9).unwrap(), Rule::ALL[round % 5], [0.2, 0.15], rng);
@@ -79,38 +84,68 @@ fn searches_allocate_nothing() {
     }
 }
 
-#[test]
-fn weights_from_games_without_fouls_play_renju_as_well() {
-    let weights = Learner::new(Rule::Freestyle, 0).learn(&(), |_| Ok(())).unwrap().weights;
-    let (mut engine, mut budget) = (Engine::new(AlphaBetaConfig::default(), Isa::best()).unwrap(), Budget::default());
-    engine.set_weights(weights);
-    budget.count = Some(1);
-    let scores = [Rule::Standard, Rule::Renju].map(|rule| engine.search(&pos("h8c3", rule), budget).unwrap().score());
-    assert_eq!(scores[0], scores[1]);
+/// A beginner's move: the point that lengthens or blocks the longest run, with no look ahead.
+fn beginners_move(position: &Position, rng: &mut Rng) -> Point {
+    let run = |point: Point, colour, (dx, dy): (isize, isize)| {
+        let at = |n: isize| {
+            position.size().point(point.x().checked_add_signed(dx * n)?, point.y().checked_add_signed(dy * n)?)
+        };
+        [1, -1]
+            .map(|sign| (1..5).take_while(|n| at(sign * n).and_then(|it| position.at(it)) == Some(colour)).count())
+            .iter()
+            .sum::<usize>()
+    };
+    let worth = |point, colour| {
+        [(1, 0), (0, 1), (1, 1), (1, -1)].map(|line| 8_u32.pow(run(point, colour, line) as u32)).iter().sum::<u32>()
+    };
+    let own = position.to_move();
+    position.moves().map(|point| (2 * worth(point, own) + worth(point, !own), rng.below(1_000), point)).max().unwrap().2
 }
 
 #[test]
-fn learning_repeats_exactly_and_lowers_the_losses() {
-    let learn = |games, threads, isa| {
-        let mut learner = Learner::new(Rule::Renju, games);
-        (learner.size, learner.nodes, learner.threads, learner.isa) = (size(9), 30, threads, isa);
-        let mut losses = Vec::new();
-        let learned = learner.learn(&(), |learned| {
-            losses.push(learned.policy_loss);
-            Ok(())
+fn a_beginner_beats_the_lowest_level_and_the_levels_rise() {
+    let rng = &mut Rng::new(7);
+    let beginners_wins = [1, 5, 8].map(|level| {
+        let mut player = player(&format!("alphabeta:level={level},memory=0.1"));
+        let wins = (0..40).filter(|game| {
+            let (beginner, mut position) = ([Colour::Black, Colour::White][game % 2], pos("h8", Rule::Freestyle));
+            while position.outcome().is_none() {
+                let is_beginners = position.to_move() == beginner;
+                let point = if is_beginners {
+                    beginners_move(&position, rng)
+                } else {
+                    player.best_move(&position, rng, &()).unwrap()
+                };
+                position = position.play(point).unwrap();
+            }
+            position.outcome().unwrap().winner() == Some(beginner)
         });
-        (learned.unwrap(), losses)
-    };
-    let (first, _) = learn(8, 1, Isa::SCALAR);
-    assert!(first.games == 8 && Isa::available().all(|isa| learn(8, 3, isa).0.weights == first.weights));
-    let (_, losses) = learn(320, 2, Isa::best());
-    assert!(losses[losses.len() - 1] < losses[1] - 0.1, "{losses:?}");
+        wins.count()
+    });
+    assert!(beginners_wins[0] > 20 && beginners_wins[1] < 15 && beginners_wins[2] == 0, "{beginners_wins:?}");
+}
+
+#[test]
+fn a_renju_match_game_is_drawn_at_200_stones() {
+    // Pairs of stones that shift by two in each row, so that no three are in line.
+    let colour = |point: &Point| (point.x() / 2 + point.y()) % 2;
+    let [black, white] = [0, 1].map(|side| Vec::from_iter(size(20).points().filter(|point| colour(point) == side)));
+    let moves = Vec::from_iter(black.into_iter().zip(white).flat_map(<[Point; 2]>::from).take(199));
+    let stones = [Rule::Renju, Rule::Standard].map(|rule| {
+        let (folder, mut contest) = (tempfile::tempdir().unwrap(), Contest::new(size(20), rule));
+        contest.openings = vec![moves.clone()];
+        let mut play = Match::new("random".parse().unwrap(), "random".parse().unwrap(), 2);
+        play.out = Some(folder.path().join("games"));
+        play.play(&contest, &()).unwrap();
+        std::fs::read_to_string(folder.path().join("games")).unwrap().matches("a draw at 200 stones").count()
+    });
+    assert_eq!(stones, [2, 0]);
 }
 
 #[test]
 fn the_engines_show_their_analysis_as_it_improves() {
     let position = Position::from_pos("e5f6", Size::new(9, 9).unwrap(), Rule::Freestyle).unwrap();
-    for name in ["alphabeta:nodes=5000,memory=1", "puct:sims=600,memory=20"] {
+    for name in ["alphabeta:nodes=5000,memory=1", "puct:sims=600,leaf_nodes=0,memory=20"] {
         let (mut nodes, rng) = (Vec::new(), &mut Rng::new(0));
         let show = &mut |analysis: &Analysis<Point>| nodes.push(analysis.nodes);
         let last = player(name).analyze(&position, 2, rng, Observer::default().showing(show)).unwrap().nodes;

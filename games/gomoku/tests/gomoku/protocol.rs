@@ -167,7 +167,7 @@ fn yixin_board_plays_swap2_in_three_steps() {
 #[test]
 fn a_block_of_yixins_that_is_not_offered_gets_at_most_one_reply() {
     assert_eq!(
-        kinds("start 15 15;yxquerydatabaseall;7,7;8,8;done;yxblock;1,1;done;yxnbest 2;begin"),
+        kinds("start 15 15;yxquerydatabaseall;7,7;8,8;done;yxblock;1,1;done;yxbalanceone 2;begin"),
         "OK UNKNOWN UNKNOWN move"
     );
 }
@@ -184,6 +184,35 @@ fn yxstop_ends_the_search_before_it_and_no_other() {
     assert!(replies.next().unwrap().starts_with("name="));
     assert!(replies.by_ref().take_while(|line| line.starts_with("MESSAGE")).last().unwrap().contains("nodes 5000;"));
     requests.write_all(b"INFO max_node 0\nTURN 19,0\n").unwrap();
+    drop(requests);
+    engine.join().unwrap().unwrap();
+}
+
+#[test]
+fn yxnbest_reports_so_many_moves_and_plays_the_first() {
+    let found = replies(&format!("START 15;yxboard;{}DONE;yxnbest 3;yxnbest 0", stones("h8i9g10")));
+    let first_moves = Vec::from_iter((1..=3).map(|rank| {
+        assert!(found[rank].starts_with(&format!("MESSAGE ({rank}) depth")), "{found:?}");
+        found[rank].split("line ").nth(1).unwrap().split(' ').next().unwrap()
+    }));
+    assert!(first_moves[0] == point(&found[4]).to_string() && first_moves[1] != first_moves[2], "{found:?}");
+    assert!(found[5].starts_with("ERROR yxnbest takes a number"));
+}
+
+#[test]
+fn pondering_gives_way_to_the_next_request() {
+    let ((input, mut requests), (replies, output)) = (std::io::pipe().unwrap(), std::io::pipe().unwrap());
+    let engine = std::thread::spawn(move || serve(input, output, Isa::best(), 0));
+    let mut moves =
+        BufReader::new(replies).lines().map(Result::unwrap).filter(|line| line.starts_with(char::is_numeric));
+    // A search without limits runs between these, so a request that did not stop it would never be answered.
+    for request in
+        ["START 15\nINFO pondering 1\nINFO max_node 500\nBEGIN", "TURN 6,6", "INFO time_left 99999\nTURN 0,0"]
+    {
+        writeln!(requests, "{request}").unwrap();
+        point(&moves.next().unwrap());
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
     drop(requests);
     engine.join().unwrap().unwrap();
 }

@@ -1,5 +1,6 @@
 //! Verdicts, puzzles and files that others made, from `../shared/data/gomoku`.
 
+use crate::prover::check_win;
 use crate::*;
 use bitply_gomoku::reference::Grid;
 use bitply_gomoku::{Record, Solver, Verdict, read_openings};
@@ -34,10 +35,48 @@ fn forbidden_points_agree_with_every_verdict() {
 fn every_forced_win_is_found() {
     let Some(text) = shared("renju_forced_wins.jsonl") else { return };
     assert_eq!(cases(&text).count(), 11);
-    for (position, case) in cases(&text) {
-        let Verdict::Win(line) = Solver::default().solve(&position).verdict else { panic!("{case}") };
-        assert_eq!(winner_after(position, &line), Some(position.to_move()), "{case}");
+    cases(&text).for_each(|(position, _)| check_win(&position, &Solver::default().solve(&position)));
+}
+
+/// Solves every so many of the puzzles, and proves each win. Gives how many of each kind were won, and how many tried.
+fn solve_puzzles(text: &str, step: usize, nodes: u64) -> [[usize; 2]; 2] {
+    let (mut solver, mut counts) = (Solver::default(), [[0; 2]; 2]);
+    solver.nodes = Some(nodes);
+    for line in text.lines().step_by(step) {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let to_move = if case["to_move"] == "white" { Colour::White } else { Colour::Black };
+        let position = set_up(case["black"].as_str().unwrap(), case["white"].as_str().unwrap(), Rule::Renju, to_move);
+        let (solution, count) = (solver.solve(&position), &mut counts[usize::from(case["kind"] == "threats")]);
+        if solution.verdict != Verdict::Limit {
+            check_win(&position, &solution);
+            count[0] += 1;
+        }
+        count[1] += 1;
     }
+    counts
+}
+
+#[test]
+fn puzzles_are_won_and_the_wins_are_proven() {
+    let Some(text) = shared("renju_puzzles.jsonl") else { return };
+    let [three_move, threats] = solve_puzzles(&text, 8, 500_000);
+    assert!(three_move[0] == three_move[1] && 3 * threats[0] > 2 * threats[1], "{three_move:?} {threats:?}");
+}
+
+#[test]
+#[ignore = "it takes a few minutes"]
+fn all_puzzles_are_won_and_the_wins_are_proven() {
+    let Some(text) = shared("renju_puzzles.jsonl") else { return };
+    let [three_move, threats] = solve_puzzles(&text, 1, 4_000_000);
+    assert!(three_move == [120; 2] && 10 * threats[0] >= 9 * threats[1], "{three_move:?} {threats:?}");
+}
+
+#[test]
+#[cfg(feature = "arena")]
+fn a_review_finds_where_a_tournament_game_was_lost() {
+    let Some(game) = shared("game.psq") else { return };
+    let review = crate::review::review(&Record::from_psq(&game, Rule::Freestyle).unwrap(), "alphabeta:nodes=100000");
+    assert_eq!(review.losing_move, Some(7), "{review:#?}");
 }
 
 #[test]

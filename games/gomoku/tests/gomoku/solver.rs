@@ -1,65 +1,120 @@
+use crate::prover::{check_win, refutation};
 use crate::*;
-use bitply_gomoku::{Solver, Verdict};
+use bitply_gomoku::Outcome;
+use bitply_gomoku::{Shortest, Solver, Strategy, Verdict};
 use std::collections::HashMap;
 use std::time::Duration;
 
-/// Whether a side wins with best play, by trying everything.
-fn wins(position: Position, colour: Colour, known: &mut HashMap<Position, bool>) -> bool {
+/// The plies in which a side wins with best play, by trying everything.
+fn plies_to_win(position: Position, colour: Colour, known: &mut HashMap<Position, Option<usize>>) -> Option<usize> {
     if let Some(outcome) = position.outcome() {
-        return outcome.winner() == Some(colour);
+        return (outcome.winner() == Some(colour)).then_some(0);
     } else if let Some(&known) = known.get(&position) {
         return known;
     }
-    let mut next = Vec::from_iter(position.moves().map(|point| position.play(point).unwrap()));
-    next.sort_by_key(|next| next.outcome().is_none());
-    let is_own = position.to_move() == colour;
-    let result = next.into_iter().any(|next| wins(next, colour, known) == is_own) == is_own;
-    *known.entry(position).or_insert(result)
+    let next = Vec::from_iter(position.moves().map(|point| position.play(point).unwrap()));
+    let five = next.iter().find(|next| next.outcome() == Some(Outcome::Five(position.to_move())));
+    let mut plies = five.map_or(&next[..], std::slice::from_ref).iter().map(|&next| plies_to_win(next, colour, known));
+    let best = if position.to_move() == colour {
+        plies.flatten().min()
+    } else {
+        plies.try_fold(0, |most, plies| Some(plies?.max(most)))
+    };
+    *known.entry(position).or_insert(best.map(|plies| plies + 1))
+}
+
+fn has_five(position: Position) -> bool {
+    position.moves().any(|point| position.play(point).unwrap().outcome() == Some(Outcome::Five(position.to_move())))
+}
+
+/// Whether the side to move wins by fours alone, or by moves that each threaten to.
+fn wins_by_force(position: Position, fours_only: bool, known: &mut HashMap<(Position, bool), bool>) -> bool {
+    let own = position.to_move();
+    if position.outcome().is_some() || has_five(position) {
+        return position.outcome().is_none_or(|outcome| outcome.winner() == Some(own));
+    } else if let Some(&known) = known.get(&(position, fours_only)) {
+        return known;
+    }
+    let wins = position.moves().map(|point| position.play(point).unwrap()).any(|next| {
+        let again = Position::set_up(next.size(), next.rule(), next.stones(), own).unwrap();
+        next.outcome().is_none()
+            && if fours_only { has_five(again) } else { wins_by_force(again, true, known) }
+            && next.moves().all(|reply| wins_by_force(next.play(reply).unwrap(), fours_only, known))
+    });
+    *known.entry((position, fours_only)).or_insert(wins)
+}
+
+/// Positions with ten empty points, from random games that keep away from one part of the board.
+fn crowded(count: usize, seed: u64) -> impl Iterator<Item = Position> {
+    let mut rng = Rng::new(seed);
+    let games = (0..).map(move |round| {
+        let mut position = Position::new(size(6 + round % 2), Rule::ALL[round % 5]);
+        let corner = [rng.below(3) as usize, rng.below(3) as usize];
+        let is_kept_free = |point: &Point| {
+            (0..4).contains(&point.x().wrapping_sub(corner[0])) && point.y().abs_diff(corner[1] + 1) < 2
+        };
+        while position.outcome().is_none() && position.size().area() - position.stone_count() > 10 {
+            let moves = Vec::from_iter(position.moves());
+            let tries = [(); 3].map(|()| moves[rng.below(moves.len() as u32) as usize]);
+            position = position.play(tries.into_iter().find(|point| !is_kept_free(point)).unwrap_or(tries[0])).unwrap();
+        }
+        position
+    });
+    games.filter(|position| position.outcome().is_none() && !has_five(*position)).take(count)
 }
 
 #[test]
-fn a_win_holds_against_every_defence_on_crowded_boards() {
-    let (rng, mut proven) = (&mut Rng::new(3), 0);
-    for round in 0..12_000 {
-        let position = sprinkled(size(6 + round % 2), Rule::ALL[round % 5], [0.39, 0.39], rng);
-        if position.outcome().is_some() || position.size().area() - position.stone_count() > 11 {
-            continue;
-        }
-        if let Verdict::Win(line) = Solver::default().solve(&position).verdict {
-            assert_eq!(winner_after(position, &line), Some(position.to_move()), "{position:?}");
-            assert!(wins(position, position.to_move(), &mut HashMap::new()), "{position:?}");
-            proven += usize::from(line.len() > 1);
+fn on_crowded_boards_every_answer_is_that_of_trying_everything() {
+    let (mut solver, mut long, mut none) = (Solver::default(), 0, 0);
+    solver.shortest = true;
+    for position in crowded(2_500, 3) {
+        let solution = solver.solve(&position);
+        if let Verdict::Win(line) = &solution.verdict {
+            check_win(&position, &solution);
+            let least = plies_to_win(position, position.to_move(), &mut HashMap::new());
+            assert_eq!((Some(line.len()), solution.shortest), (least, Some(Shortest::OfAll)), "{position:?}{line:?}");
+            long += usize::from(line.len() > 3);
+        } else {
+            assert!(
+                solution.verdict == Verdict::None && !wins_by_force(position, false, &mut HashMap::new()),
+                "{position:?}"
+            );
+            none += 1;
         }
     }
-    assert!(proven > 100, "{proven}");
+    assert!(long > 10 && none > 300, "{long} {none}");
 }
 
 #[test]
-fn after_a_winning_three_every_reply_loses() {
-    let (rng, mut fours_only, mut checked) = (&mut Rng::new(4), Solver::default(), 0);
+fn wins_on_open_boards_hold_against_every_reply() {
+    let (rng, mut solver, mut by_threats) = (&mut Rng::new(4), Solver::default(), 0);
+    solver.nodes = Some(5_000);
+    let mut fours_only = solver;
     fours_only.fours_only = true;
-    let mut brief = Solver::default();
-    let mut patient = brief;
-    (brief.nodes, patient.nodes) = (Some(1_000), Some(2_000_000));
-    for round in 0..700 {
+    for round in 0..400 {
         let position = sprinkled(size(9), Rule::ALL[round % 5], [0.11, 0.11], rng);
-        let Verdict::Win(line) = brief.solve(&position).verdict else { continue };
-        assert_eq!(winner_after(position, &line), Some(position.to_move()), "{position:?}");
-        if line.len() < 10 && fours_only.solve(&position).verdict == Verdict::None {
-            let next = position.play(line[0]).unwrap();
-            for reply in next.moves().map(|point| next.play(point).unwrap()) {
-                assert!(matches!(patient.solve(&reply).verdict, Verdict::Win(_)), "{position:?}{line:?}{reply:?}");
-            }
-            checked += 1;
+        let solution = solver.solve(&position);
+        if matches!(solution.verdict, Verdict::Win(_)) {
+            check_win(&position, &solution);
+            by_threats += usize::from(fours_only.solve(&position).verdict == Verdict::None);
         }
     }
-    assert!(checked > 20, "{checked}");
+    assert!(by_threats > 30, "{by_threats}");
+}
+
+#[test]
+fn the_prover_refuses_a_strategy_that_does_not_win() {
+    let position = pos("h8a1i8a3j9a9j10o1", Rule::Standard);
+    let solution = Solver::default().solve(&position);
+    check_win(&position, &solution);
+    assert!(refutation(&position, &Strategy::default()).is_some());
 }
 
 #[test]
 fn no_win_and_no_time_are_told_apart() {
     let mut solver = Solver::default();
-    assert_eq!(solver.solve(&pos("h8h9i8i9", Rule::Freestyle)).verdict, Verdict::None);
+    solver.nodes = Some(100_000);
+    assert_eq!(solver.solve(&pos("h8h9i9g7", Rule::Freestyle)).verdict, Verdict::None);
     assert_eq!(solver.solve(&pos("", Rule::Renju)).verdict, Verdict::None);
     for (time, nodes) in [(Some(Duration::ZERO), None), (None, Some(1))] {
         (solver.time, solver.nodes) = (time, nodes);
@@ -72,4 +127,15 @@ fn white_wins_where_the_block_is_forbidden() {
     let position = set_up("g8i8h7h9c3", "d4e5f6", Rule::Renju, Colour::White);
     let Verdict::Win(line) = Solver::default().solve(&position).verdict else { panic!() };
     assert_eq!((line.len(), line[0].to_string(), line[2].to_string()), (3, "g7".to_owned(), "h8".to_owned()));
+}
+
+#[test]
+fn a_threat_that_is_made_by_blocking_a_four_can_still_be_answered() {
+    // Black blocks at b9, and White then stops the three on the diagonal.
+    let stones = |text, colour| Point::list(text).unwrap().into_iter().map(move |point| (point, colour));
+    let stones = stones("b3d5e6", Colour::Black).chain(stones("a9c9d9e9", Colour::White));
+    let position = Position::set_up(size(9), Rule::Standard, stones, Colour::Black).unwrap();
+    let mut solver = Solver::default();
+    solver.nodes = Some(100_000);
+    assert_eq!(solver.solve(&position).verdict, Verdict::None);
 }

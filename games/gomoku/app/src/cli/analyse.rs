@@ -1,19 +1,17 @@
-//! `gomoku analyze`, `solve` and `forbidden`.
+//! `gomoku analyze` and `forbidden`.
 
 use super::names;
 use super::position::{Game, PositionArgs};
 use anyhow::ensure;
 use bitply_arena::{PlayerSpec, Watcher};
 use bitply_cli::Status;
-use bitply_cli::options::{self, Options};
+use bitply_cli::options::Options;
 use bitply_cli::output::{grouped, print};
 use bitply_cli::progress::{Progress, status_saying};
-use bitply_gomoku::{
-    DEFAULT_PLAYER, Gomoku, Outcome, Player, Point, Rule, Solver, Verdict, best_lines, describe_lines,
-};
+use bitply_gomoku::{DEFAULT_PLAYER, Gomoku, Outcome, Player, Point, Rule, best_lines, describe_lines};
 use bitply_search::{Analysis, MoveValue};
 use serde_json::json;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 #[derive(clap::Args)]
 pub struct AnalyseArgs {
@@ -25,21 +23,6 @@ pub struct AnalyseArgs {
     /// How many of the best moves to value. They share the player's time
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=484))]
     lines: u16,
-}
-
-#[derive(clap::Args)]
-pub struct SolveArgs {
-    #[command(flatten)]
-    position: PositionArgs,
-    /// Give up after this long
-    #[arg(long, alias = "seconds", value_name = "S", default_value = "10", value_parser = options::seconds)]
-    timeout: Duration,
-    /// Give up after about this many nodes
-    #[arg(long, value_name = "N", value_parser = options::count)]
-    nodes: Option<u64>,
-    /// Look only for a win by continuous fours
-    #[arg(long)]
-    fours: bool,
 }
 
 /// A row for each of up to so many moves.
@@ -122,44 +105,6 @@ impl AnalyseArgs {
             ))?;
         }
         Ok(Status::Done)
-    }
-}
-
-impl SolveArgs {
-    pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
-        self.position.read(Rule::default())?.for_each(|game| self.solve(game, options))
-    }
-
-    fn solve(&self, game: &Game, options: &Options) -> anyhow::Result<Status> {
-        let position = game.position;
-        let mut solver = Solver::default();
-        let started = Instant::now();
-        (solver.time, solver.fours_only, solver.isa) = (Some(self.timeout), self.fours, options.simd);
-        solver.nodes = self.nodes;
-        let (solution, own) = (solver.solve(&position), position.to_move());
-        let means = if self.fours { "fours" } else { "threats" };
-        let (status, name, line, text) = match (&solution.verdict, position.outcome()) {
-            (_, Some(outcome)) => (Status::No, "none", vec![], format!("The game is over: {outcome}.")),
-            (Verdict::Win(line), _) => {
-                (Status::Done, "win", names(line), format!("A win for {own}: {}", names(line).join(" ")))
-            }
-            (Verdict::None, _) => (Status::No, "none", vec![], format!("There is no win by {means} for {own}.")),
-            (Verdict::Limit, _) => (
-                Status::Limit,
-                "limit",
-                vec![],
-                "The limit of time, nodes or memory ran out before the answer was known.".to_owned(),
-            ),
-        };
-        if options.json {
-            let seconds = started.elapsed().as_secs_f64();
-            print(game.object(json!({
-                "status": name, "line": line, "to_move": own.name(), "nodes": solution.nodes, "seconds": seconds,
-            })))?;
-        } else {
-            print(format!("{}\n\n{text}", game.diagram()))?;
-        }
-        Ok(status)
     }
 }
 

@@ -1,11 +1,11 @@
 //! `gomoku learn`.
 
-use super::BoardArgs;
+use anyhow::{Context, ensure};
 use bitply_cli::options::{self, Options};
 use bitply_cli::output::print;
 use bitply_cli::training::{BudgetArgs, TrainingArgs};
 use bitply_cli::{Status, input};
-use bitply_gomoku::{Learned, Learner, Rule, Weights};
+use bitply_gomoku::{Learned, Learner, Replay, Rule, Size, Weights};
 use bitply_learn::Snapshot;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -14,6 +14,10 @@ use std::path::{Path, PathBuf};
 pub struct Args {
     #[command(flatten)]
     budget: BudgetArgs,
+    /// Play no games, but train for so many passes over those that FILE.replay keeps
+    #[arg(long, value_name = "N", value_parser = options::count, group = "BudgetArgs", requires = "resume")]
+    #[arg(conflicts_with_all = ["seconds", "games"])]
+    epochs: Option<u64>,
     #[command(flatten)]
     training: TrainingArgs,
     /// Start from this file, or with the word shipped from the engine's own weights [default: random ones]
@@ -22,8 +26,13 @@ pub struct Args {
     /// The nodes of each move's search
     #[arg(long, value_name = "N", default_value = "2000", value_parser = options::count)]
     nodes: u64,
-    #[command(flatten)]
-    board: BoardArgs,
+    /// The rule, or several that the games take in turn, as in freestyle,renju [default: those of the last games in
+    /// FILE.replay, else freestyle]
+    #[arg(long, short, value_name = "RULES", value_delimiter = ',')]
+    rule: Vec<Rule>,
+    /// The board, as in 15 or 15x20 [default: likewise, else 20 for freestyle and 15 for the others]
+    #[arg(long, short, value_name = "N")]
+    size: Option<Size>,
 }
 
 fn read_weights(path: &Path) -> anyhow::Result<Weights> {
@@ -31,30 +40,51 @@ fn read_weights(path: &Path) -> anyhow::Result<Weights> {
 }
 
 impl Args {
+    fn boards(&self, replay: &Replay) -> Vec<(Rule, Size)> {
+        let latest = replay.latest_boards();
+        let size_of =
+            |rule: Rule| latest.iter().find(|board| board.0 == rule).map_or(rule.usual_size(), |board| board.1);
+        let rules = match (self.rule.is_empty(), latest.is_empty()) {
+            (false, _) => self.rule.clone(),
+            (true, false) => latest.iter().map(|board| board.0).collect(),
+            (true, true) => vec![Rule::default()],
+        };
+        rules.into_iter().map(|rule| (rule, self.size.unwrap_or(size_of(rule)))).collect()
+    }
+
     pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
-        let (claimed, out) = (self.training.claim::<Learned>(&[])?, &self.training.out);
-        let (size, rule) = self.board.size_and_rule(Rule::default());
-        let mut learner = Learner::new(rule, self.budget.games());
-        (learner.size, learner.time, learner.nodes) = (size, self.budget.seconds, self.nodes);
+        let (out, games) = (&self.training.out, self.training.out.with_added_extension("replay"));
+        let claimed = self.training.claim::<Learned>(std::slice::from_ref(&games))?;
+        let replay = match claimed.is_resumed && games.metadata().is_ok_and(|found| found.len() > 0) {
+            true => Replay::read(&games).with_context(|| input::name(&games))?,
+            false => Replay::default(),
+        };
+        ensure!(self.epochs.is_none() || replay.games() > 0, "{} has no games to train on", input::name(&games));
+        let mut learner = Learner::new(Rule::default(), self.budget.games());
+        (learner.boards, learner.time, learner.nodes) = (self.boards(&replay), self.budget.seconds, self.nodes);
         (learner.seed, learner.threads, learner.isa) = (options.seed, options.threads(), options.simd);
-        learner.from = match claimed.is_resumed {
+        learner.from = match claimed.is_resumed && claimed.had_contents {
             true => Some(Weights::read(out)?),
             false => self.from.as_deref().map(read_weights).transpose()?,
         };
         self.training.warn_of_comma();
 
-        let (learned, status) = claimed.drive(self.budget.seconds, None, |driver| {
-            Ok(learner.learn(driver, |learned| {
+        let (learned, status) = claimed.drive(self.budget.seconds, None, |driver| match self.epochs {
+            Some(epochs) => {
+                let show = |done: f32| driver.status(format!("{:.1} of {epochs} epochs", done * epochs as f32));
+                Ok(learner.retrain(replay, epochs, driver, show)?)
+            }
+            None => Ok(learner.learn(replay, driver, |learned| {
                 driver.round(learned);
                 Ok(())
-            })?)
+            })?),
         })?;
         if options.json {
-            let Learned { games, positions, value_loss, policy_loss, .. } = learned;
-            let file = input::name(out);
-            print(
-                json!({ "file": file, "games": games, "positions": positions, "value_loss": value_loss, "policy_loss": policy_loss }),
-            )?;
+            let Learned { replay, value_loss, policy_loss, .. } = learned;
+            print(json!({
+                "file": input::name(out), "games": replay.games(), "positions": replay.positions(),
+                "value_loss": value_loss, "policy_loss": policy_loss,
+            }))?;
         } else {
             print(format!("{}: {}", out.display(), learned.summary()))?;
         }

@@ -5,7 +5,9 @@ mod convert;
 mod learn;
 mod play;
 mod position;
+mod review;
 mod selfplay;
+mod solve;
 
 use anyhow::Context;
 use bitply_arena::matches::Host;
@@ -25,7 +27,9 @@ pub enum Verb {
     #[command(visible_alias = "best", alias = "analyse")]
     Analyze(analyse::AnalyseArgs),
     /// Find a forced win for the side to move. Exits 1 if there is none by threats, and 3 if time runs out
-    Solve(analyse::SolveArgs),
+    Solve(solve::Args),
+    /// Value each move of a game, with the better move, and say where the game was lost
+    Review(review::Args),
     /// List Black's forbidden points in Renju, with the reason for each
     Forbidden(position::PositionArgs),
     /// Write a record or moves to stdout as SGF or .psq
@@ -115,6 +119,7 @@ impl Execute for Verb {
             Self::Play(args) => args.run(options),
             Self::Analyze(args) => args.run(options),
             Self::Solve(args) => args.run(options),
+            Self::Review(args) => args.run(options),
             Self::Forbidden(args) => analyse::forbidden(&args, options),
             Self::Convert(args) => args.run(options),
             Self::Learn(args) => args.run(options),

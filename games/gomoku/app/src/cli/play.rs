@@ -215,8 +215,8 @@ impl Screen for Game {
     fn board(&self) -> Text<'_> {
         let size = self.now().size();
         let letters = (b'a'..).take(size.width()).map(|letter| format!(" {}", char::from(letter)));
-        let mut lines = vec![Line::raw(format!("  {}", String::from_iter(letters))).dim()];
-        for y in 0..size.height() {
+        let mut lines = Vec::new();
+        for y in (0..size.height()).rev() {
             let mut line = Line::from(format!("{:2}", y + 1).dim());
             for x in 0..=size.width() {
                 let bracket =
@@ -226,6 +226,7 @@ impl Screen for Game {
             }
             lines.push(line);
         }
+        lines.push(Line::raw(format!("  {}", String::from_iter(letters))).dim());
         lines.into()
     }
 
@@ -267,7 +268,7 @@ impl Screen for Game {
             }
             _ => {
                 let (dx, dy) = arrow(key).unwrap_or_default();
-                let (x, y) = (self.cursor.x().wrapping_add_signed(dx), self.cursor.y().wrapping_add_signed(dy));
+                let (x, y) = (self.cursor.x().wrapping_add_signed(dx), self.cursor.y().wrapping_add_signed(-dy));
                 self.cursor = self.now().size().point(x, y).unwrap_or(self.cursor);
             }
         }

@@ -31,6 +31,17 @@ pub struct PositionArgs {
 }
 
 #[derive(clap::Args)]
+pub struct RecordArgs {
+    /// An SGF, .rif, .psq or .rec file; moves, such as h8h9i8; a file of them; or - for stdin
+    #[arg(value_name = "RECORD")]
+    text: String,
+    #[command(flatten)]
+    board: BoardArgs,
+    #[command(flatten)]
+    part: PartArgs,
+}
+
+#[derive(clap::Args)]
 pub struct PartArgs {
     /// Take only the first N moves
     #[arg(long, value_name = "N")]
@@ -134,6 +145,13 @@ impl Source {
         Ok(Game { position: record.last_position()?, record, number, has_heading })
     }
 
+    fn games(self, to_move: Option<Colour>) -> anyhow::Result<Games> {
+        if self.count() > 1 {
+            return Ok(Games::Many(Box::new(self), to_move));
+        }
+        Ok(Games::One(Box::new(with_turn(self.only()?, to_move)?)))
+    }
+
     pub fn only(&self) -> anyhow::Result<Game> {
         ensure!(self.count() == 1, "{} has {} games; choose one with --game", self.name, self.count());
         let number = self.chosen.unwrap_or(1);
@@ -183,16 +201,18 @@ fn with_turn(mut game: Game, to_move: Option<Colour>) -> anyhow::Result<Game> {
     Ok(game)
 }
 
+impl RecordArgs {
+    pub fn read(&self, default_rule: Rule) -> anyhow::Result<Games> {
+        Source::open(&self.text, &self.board, &self.part, default_rule)?.games(None)
+    }
+}
+
 impl PositionArgs {
     pub fn read(&self, default_rule: Rule) -> anyhow::Result<Games> {
-        let game = match &self.text {
-            None => self.set_up(default_rule)?,
-            Some(text) => match Source::open(text, &self.board, &self.part, default_rule)? {
-                source if source.count() > 1 => return Ok(Games::Many(Box::new(source), self.to_move)),
-                source => with_turn(source.only()?, self.to_move)?,
-            },
-        };
-        Ok(Games::One(Box::new(game)))
+        match &self.text {
+            None => Ok(Games::One(Box::new(self.set_up(default_rule)?))),
+            Some(text) => Source::open(text, &self.board, &self.part, default_rule)?.games(self.to_move),
+        }
     }
 
     fn set_up(&self, default_rule: Rule) -> anyhow::Result<Game> {

@@ -13,11 +13,13 @@ use serde_json::{Value, json};
 const MOST_LINES: usize = 10;
 /// A byte of a file takes up to four in JSON, and the page opens files of up to 1.5 MB.
 const OPEN_BYTES: usize = 7 * MEGABYTE;
-const PLAYERS: [&str; 7] = [
+const PLAYERS: [&str; 9] = [
     DEFAULT_PLAYER,
     "alphabeta:ms=1000",
     "alphabeta:ms=200",
-    "alphabeta:nodes=300",
+    "alphabeta:level=7",
+    "alphabeta:level=4",
+    "alphabeta:level=1",
     "puct:ms=1000,any_rule=on",
     "mcts:ms=500",
     "random",

@@ -32,9 +32,11 @@ const seat = (/** @type {string} */ colour, /** @type {string} */ first) =>
 /** @type {Record<string, () => string>} */
 const seats = { black: seat("black", PERSON), white: seat("white", about.players[0]) };
 const grid = new Grid($("board"), {
-  press: (cell) => place(nameOf(cell)),
-  describe: (cell) =>
-    `${nameOf(cell)}, ${position.stones[nameOf(cell)] ?? position.forbidden[nameOf(cell)] ?? "empty"}`,
+  press: (cell) => place(nameOf(cell, position.height)),
+  describe(cell) {
+    const name = nameOf(cell, position.height);
+    return `${name}, ${position.stones[name] ?? position.forbidden[name] ?? "empty"}`;
+  },
 });
 
 /** @type {import("./board.js").Position} */
@@ -174,7 +176,7 @@ async function hint() {
   const engine = Object.values(seats)
     .map((seat) => seat())
     .find((player) => player !== PERSON && player !== "random");
-  grid.moveTo(cellOf(await think(engine ?? about.players[0])));
+  grid.moveTo(cellOf(await think(engine ?? about.players[0]), position.height));
 }
 
 /** Takes a game once the server has read it. @param {object} input */

@@ -1,42 +1,15 @@
-//! Move generation for VCT: the moves that may make a threat, and those that may answer one.
+//! The relevance zone of a VCF: the replies that may stop it.
 
+use super::vcf::VcfSolver;
 use crate::engine::are_in_line;
 use crate::engine::board::Board;
-use crate::engine::flags::{FIVE, FOUR, MAYBE_FOUL, WIN};
-use crate::engine::vcf::VcfSolver;
+use crate::engine::flags::{FIVE, FOUR, MAYBE_FOUL};
 use crate::geometry::{Points, members};
-use crate::rules::patterns::class;
 use crate::{Colour, Point};
 use bitply_core::BitGrid;
 
-/// Visits the moves that make an open two or more, each with its initial proof number.
-pub fn attacks(board: &mut Board, mut visit: impl FnMut(Point, u16)) {
-    let attacker = board.to_move;
-    if board.has(!attacker, FIVE) {
-        return members(&board.blocks()).for_each(|point| visit(point, 1));
-    }
-    let points = if board.has(!attacker, WIN) { board.defences() } else { board.allowed(board.empty) };
-    for point in members(&points) {
-        let strengths = board.classes(point, attacker).map(|class| match class {
-            class::OPEN_THREE => 5,
-            class::FOUR => 3,
-            class::THREE | class::OPEN_TWO => 2,
-            _ => 0,
-        });
-        let strength: u16 = strengths.iter().sum();
-        if strength > 0 {
-            visit(point, 11_u16.saturating_sub(strength).max(1));
-        }
-    }
-}
-
 /// Plays a known VCF to its five, shows `watch` the board after each move, and takes the moves back.
-pub fn play_out(
-    board: &mut Board,
-    vcf: &mut VcfSolver,
-    attacker: Colour,
-    mut watch: impl FnMut(&mut Board),
-) -> Vec<Point> {
+fn play_out(board: &mut Board, vcf: &mut VcfSolver, attacker: Colour, mut watch: impl FnMut(&mut Board)) -> Vec<Point> {
     let mut line = Vec::new();
     while let Some(point) = match board.to_move == attacker {
         _ if board.has_ended() => None,
@@ -51,7 +24,6 @@ pub fn play_out(
     line
 }
 
-/// The replies that may stop a VCF: its relevance zone.
 pub struct Replies {
     pub points: Points,
     /// A stone far from the win may stop it too, by closing a five or by changing what is forbidden.
