@@ -66,10 +66,11 @@ fn solve_has_a_status_for_each_answer() {
 
 #[test]
 fn review_gives_each_move_and_the_one_that_lost() {
-    let review = "gomoku review c3c4d3d4e3b3f3e4g3 --size 15 -p alphabeta:nodes=2000";
+    let review = "gomoku review h8i9i8g8j8j9k8k9l8 --size 15 -p alphabeta:nodes=2000";
     let moves = objects(review, 0);
-    assert!(moves.len() == 9 && moves[7]["move"] == "e4" && moves[7]["best"] == "g3" && moves[7]["value"] == 1.0);
-    assert!(bitply(review).1.contains("lost at move 8, where white played e4 and g3 was better"));
+    assert!(moves.len() == 9 && moves[7]["move"] == "k9" && moves[7]["best"] == "l8" && moves[7]["value"] == 1.0);
+    assert!(bitply(review).1.contains("lost at move 8, where white played k9 and l8 was better"));
+    assert!(bitply("gomoku review h8 -p alphabeta:level=1").2.contains("cannot review"));
 }
 
 #[test]
@@ -93,13 +94,15 @@ fn learned_weights_play_and_are_not_replaced_by_mistake() {
 #[test]
 fn learning_goes_on_with_its_games_and_their_rules() {
     let folder = folder(&[]);
-    let run = |more| finish(start(folder.path(), &format!("gomoku learn --nodes 30 --out w --json {more}")));
+    let run = |more| finish(start(folder.path(), &format!("gomoku learn --out w --json {more}")));
     assert!(run("--epochs 1 --resume").2.contains("no games to train on"));
-    assert_eq!(values(&run("--games 2 --rule renju,caro --size 7").1, "games"), json!([2]));
-    assert_eq!(values(&run("--games 3 --resume").1, "games"), json!([5]));
+    assert_eq!(values(&run("--games 2 --nodes 30 --rule renju,renju,caro --size 7").1, "games"), json!([2]));
+    assert_eq!(values(&run("--games 3 --nodes 30 --resume").1, "games"), json!([5]));
     assert_eq!(values(&run("--epochs 2 --resume").1, "games"), json!([5]));
-    let boards = bitply::gomoku::Replay::read(&folder.path().join("w.replay")).unwrap().latest_boards();
-    assert_eq!(Vec::from_iter(boards.iter().map(|(rule, size)| format!("{rule} {size}"))), ["renju 7x7", "caro 7x7"]);
+    assert_eq!(values(&run("--games 1 --nodes 30 --from w --force").1, "games"), json!([6]));
+    let replay = bitply::gomoku::Replay::read(&folder.path().join("w.replay")).unwrap();
+    let boards = Vec::from_iter(replay.latest_boards().iter().map(|(rule, size)| format!("{rule} {size}")));
+    assert_eq!(boards, ["renju 7x7", "renju 7x7", "caro 7x7"]);
 }
 
 #[test]

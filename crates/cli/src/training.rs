@@ -38,7 +38,7 @@ pub struct TrainingArgs {
     /// Go on from FILE, if it exists
     #[arg(long, conflicts_with = "force")]
     resume: bool,
-    /// Replace FILE if it exists
+    /// Replace FILE if it exists, and what the learner keeps beside it
     #[arg(long)]
     force: bool,
     /// Write the learning curve, a row a second

@@ -7,7 +7,7 @@ use crate::{Colour, Engine, Gomoku, Position, Rule, Size};
 use bitply_arena::bench::{Ladder, Rung, time};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
-use bitply_search::{AlphaBetaConfig, Budget, Game, Leaf, Mcts, NoEvaluator};
+use bitply_search::{Budget, Game, Leaf, Mcts, NoEvaluator};
 use std::hint::black_box;
 
 const RULE: Rule = Rule::Freestyle;
@@ -87,7 +87,7 @@ pub(crate) fn fingerprint(engine: &mut Engine) -> u64 {
 fn searches(isas: &[Isa]) -> Ladder {
     let mut first = None;
     let rungs = isas.iter().map(|&isa| {
-        let mut engine = Engine::new(AlphaBetaConfig::default(), isa).expect("the defaults are valid");
+        let mut engine = Engine::new(Engine::default_config(), isa).expect("the defaults are valid");
         let (nodes, seconds) = time(|| fingerprint(&mut engine));
         let figures = [("nodes_per_second", nodes as f64 / seconds), ("fingerprint", nodes as f64)];
         Rung::new(format!("alphabeta, {isa}"), &figures)

@@ -10,9 +10,7 @@ use bitply_arena::playable::{self, Grid, Mark};
 use bitply_arena::{Keys, Playable, PlayerError, PlayerSpec};
 use bitply_core::simd::Isa;
 use bitply_core::{Cell, Rng};
-use bitply_search::{
-    AlphaBetaConfig, Analysis, Budget, Leaf, Mcts, MctsConfig, MoveValue, NoEvaluator, PuctConfig, Search,
-};
+use bitply_search::{Analysis, Budget, Leaf, Mcts, MctsConfig, MoveValue, NoEvaluator, PuctConfig, Search};
 use serde_json::{Value, json};
 use std::io::{self, Read, Write};
 
@@ -20,6 +18,8 @@ const DEFAULT_NODES: u64 = 500_000;
 const DEFAULT_SIMULATIONS: u64 = 100_000;
 const DEFAULT_GUIDED_SIMULATIONS: u64 = 1_500;
 const MOST_COUNT: u64 = 1_000_000_000_000;
+/// The clock is read only between two leaf searches, so one must fit in its reserve.
+const MOST_LEAF_NODES: u64 = 10_000;
 
 /// Chooses moves. It is made from a string such as `alphabeta:ms=200`.
 ///
@@ -66,7 +66,7 @@ impl Playable for Gomoku {
     }
 
     fn opening(&self, start: &Position, rng: &mut Rng) -> Option<Vec<Point>> {
-        let mut config = AlphaBetaConfig::default();
+        let mut config = Engine::default_config();
         config.memory = 1 << 20;
         let mut engine = Engine::new(config, self.isa).expect("one thread and a small table are always accepted");
         Some(engine.balanced_opening(start.size(), start.rule(), rng))
@@ -100,7 +100,7 @@ impl Gomoku {
         let (mut given, default) = match spec.name() {
             "alphabeta" => {
                 let budget = keys.alpha_beta_budget().unwrap_or_default();
-                let config = keys.alpha_beta(AlphaBetaConfig::default());
+                let config = keys.alpha_beta(Engine::default_config());
                 let weights = keys.text("weights");
                 let level = keys.count("level", 1..=Handicapped::MOST_LEVEL);
                 keys.finish()?;
@@ -120,7 +120,7 @@ impl Gomoku {
                 let weights = keys.text("weights");
                 let takes_any_rule = keys.switch("any_rule") == Some(true);
                 let mut leaves = LeafSearch::default();
-                leaves.nodes = keys.count("leaf_nodes", 0..=1_000_000).unwrap_or(leaves.nodes);
+                leaves.nodes = keys.count("leaf_nodes", 0..=MOST_LEAF_NODES).unwrap_or(leaves.nodes);
                 leaves.share = keys.number("leaf_share", 0.0..=1.0).map_or(leaves.share, |share| share as f32);
                 keys.finish()?;
                 let network = weights.map_or_else(|| Ok(Network::shipped()), |path| Network::read(path.as_ref()));

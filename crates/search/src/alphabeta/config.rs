@@ -3,8 +3,8 @@
 use crate::ConfigError;
 use crate::config::{check_threads, require};
 
-/// The settings of an [`AlphaBeta`](crate::AlphaBeta). Start from the default, whose margins were tuned by matches of
-/// Gomoku, or from [`full_width`](Self::full_width), and change fields.
+/// The settings of an [`AlphaBeta`](crate::AlphaBeta). Start from the default, which suits a network that gives values and
+/// priors, or from [`full_width`](Self::full_width), and change fields.
 ///
 /// Margins are in the points of a [`Score`](crate::Score), reductions in plies, and bonuses in nats of a prior.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,26 +68,26 @@ impl Default for AlphaBetaConfig {
             threads: 1,
             selective: true,
             aspiration_window: 30.0,
-            futility_margin: 144.0,
-            futility_margin_per_ply: 168.0,
-            razoring_margin: 429.0,
-            razoring_margin_per_ply: 279.0,
-            fail_high_reduction: 0.34,
-            iir: 0.44,
-            singular_extension: 0.63,
-            reduction_after_alpha: 0.97,
-            lmr_per_nat: 0.64,
-            lmr_per_nat_and_ply: 0.013,
-            lmr_per_doubling: 1.33,
-            lmr_less_on_pv: 0.59,
-            lmr_more_on_cut: 1.07,
-            lmr_more_under_threat: 0.63,
-            lmr_less_if_improving: 0.46,
-            pruning_depth: 2.42,
-            threat_cost: 0.5,
-            killer_bonus: 1.0,
-            counter_move_bonus: 1.5,
-            history_bonus: 1.5,
+            futility_margin: 130.0,
+            futility_margin_per_ply: 80.0,
+            razoring_margin: Self::MOST_MARGIN,
+            razoring_margin_per_ply: 0.0,
+            fail_high_reduction: 0.0,
+            iir: 0.0,
+            singular_extension: 0.0,
+            reduction_after_alpha: 0.0,
+            lmr_per_nat: 0.42,
+            lmr_per_nat_and_ply: 0.085,
+            lmr_per_doubling: 0.68,
+            lmr_less_on_pv: 1.28,
+            lmr_more_on_cut: 0.0,
+            lmr_more_under_threat: 0.0,
+            lmr_less_if_improving: 0.6,
+            pruning_depth: 1.1,
+            threat_cost: 0.25,
+            killer_bonus: 1.2,
+            counter_move_bonus: 1.0,
+            history_bonus: 0.7,
         }
     }
 }
@@ -104,22 +104,10 @@ impl AlphaBetaConfig {
         Self {
             futility_margin: Self::MOST_MARGIN,
             futility_margin_per_ply: 0.0,
-            razoring_margin: Self::MOST_MARGIN,
-            razoring_margin_per_ply: 0.0,
-            fail_high_reduction: 0.0,
-            iir: 0.0,
-            singular_extension: 0.0,
-            reduction_after_alpha: 0.0,
             lmr_per_nat: 0.0,
             lmr_per_nat_and_ply: 0.0,
             lmr_per_doubling: 0.0,
-            lmr_more_on_cut: 0.0,
-            lmr_more_under_threat: 0.0,
             lmr_less_if_improving: 0.0,
-            threat_cost: 0.25,
-            killer_bonus: 1.2,
-            counter_move_bonus: 1.0,
-            history_bonus: 0.7,
             ..Self::default()
         }
     }

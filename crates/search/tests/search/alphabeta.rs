@@ -8,6 +8,12 @@ use std::time::Duration;
 fn searcher(selective: bool, memory: usize, threads: usize) -> AlphaBeta<Picks> {
     let mut config = AlphaBetaConfig::default();
     (config.selective, config.memory, config.threads) = (selective, memory, threads);
+    config.razoring_margin = 400.0;
+    config.fail_high_reduction = 0.3;
+    config.iir = 0.5;
+    config.singular_extension = 0.6;
+    config.reduction_after_alpha = 1.0;
+    config.lmr_more_on_cut = 1.0;
     AlphaBeta::new(|| Picks::new(0), config).unwrap()
 }
 

@@ -25,10 +25,10 @@ use duel::{Root, SearchBoard};
 /// ```
 /// use bitply_core::simd::Isa;
 /// use bitply_gomoku::{Engine, Position, Rule};
-/// use bitply_search::{AlphaBetaConfig, Budget};
+/// use bitply_search::Budget;
 ///
 /// let position = Position::from_pos("h8h9 i8i9 j8a1", Rule::Standard.usual_size(), Rule::Standard)?;
-/// let mut engine = Engine::new(AlphaBetaConfig::default(), Isa::best())?;
+/// let mut engine = Engine::new(Engine::default_config(), Isa::best())?;
 /// let analysis = engine.search(&position, Budget::count(10_000)).unwrap();
 /// assert_eq!(analysis.score().plies_to_end(), Some(3));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -42,6 +42,32 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// The settings of the player `alphabeta`. Its margins were tuned by SPSA, on freestyle, standard and Renju together.
+    pub fn default_config() -> AlphaBetaConfig {
+        let mut config = AlphaBetaConfig::default();
+        config.futility_margin = 144.0;
+        config.futility_margin_per_ply = 168.0;
+        config.razoring_margin = 429.0;
+        config.razoring_margin_per_ply = 279.0;
+        config.fail_high_reduction = 0.34;
+        config.iir = 0.44;
+        config.singular_extension = 0.63;
+        config.reduction_after_alpha = 0.97;
+        config.lmr_per_nat = 0.64;
+        config.lmr_per_nat_and_ply = 0.013;
+        config.lmr_per_doubling = 1.33;
+        config.lmr_less_on_pv = 0.59;
+        config.lmr_more_on_cut = 1.07;
+        config.lmr_more_under_threat = 0.63;
+        config.lmr_less_if_improving = 0.46;
+        config.pruning_depth = 2.42;
+        config.threat_cost = 0.5;
+        config.killer_bonus = 1.0;
+        config.counter_move_bonus = 1.5;
+        config.history_bonus = 1.5;
+        config
+    }
+
     /// An engine with the shipped weights. It takes its memory and its threads now.
     pub fn new(config: AlphaBetaConfig, isa: Isa) -> Result<Self, ConfigError> {
         let (rule, weights) = (Rule::default(), Weights::shipped());

@@ -8,7 +8,7 @@ use bitply_arena::bench::{Ladder, Rung, time};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
 use bitply_nn::{Floats, Incremental, Output, reference};
-use bitply_search::{AlphaBetaConfig, Budget};
+use bitply_search::Budget;
 
 const POSITIONS: usize = 1_000;
 /// The positions that are timed.
@@ -18,7 +18,7 @@ const SIMULATIONS: u64 = 6_000;
 
 /// The positions of some games by alpha-beta, in order.
 fn positions(network: &Network, isa: Isa, seed: u64) -> Vec<Position> {
-    let mut engine = Engine::new(AlphaBetaConfig::default(), isa).expect("the defaults are valid");
+    let mut engine = Engine::new(Engine::default_config(), isa).expect("the defaults are valid");
     let (mut rng, mut budget, mut positions) = (Rng::new(seed), Budget::default(), Vec::new());
     budget.count = Some(500);
     while positions.len() < POSITIONS {

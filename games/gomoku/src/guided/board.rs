@@ -9,7 +9,7 @@ use crate::geometry::{MOST_POINTS, NUMBERS, members};
 use crate::{Engine, Point, Position};
 use bitply_core::simd::Isa;
 use bitply_nn::{Incremental, Output};
-use bitply_search::{AlphaBetaConfig, Budget, Candidate, ConfigError, Duel, PRIOR_UNIT, Score, Standing};
+use bitply_search::{Budget, Candidate, ConfigError, Duel, PRIOR_UNIT, Score, Standing};
 
 /// An evaluation costs as much as a thousand fours, so the VCF search gets a larger budget than alpha-beta's.
 const VCF_BUDGET: u32 = 200;
@@ -34,7 +34,7 @@ pub struct NetworkBoard {
 
 impl NetworkBoard {
     pub fn new(position: &Position, table_bytes: usize, isa: Isa) -> Result<Self, ConfigError> {
-        let mut config = AlphaBetaConfig::default();
+        let mut config = Engine::default_config();
         config.memory = table_bytes;
         Ok(Self {
             board: Board::new(position, isa),

@@ -24,7 +24,7 @@ pub struct LeafSearch {
 
 impl Default for LeafSearch {
     fn default() -> Self {
-        Self { nodes: 1_000, share: 0.8 }
+        Self { nodes: 2_000, share: 0.9 }
     }
 }
 
@@ -71,7 +71,7 @@ impl NetworkEngine {
         self.search.clear();
     }
 
-    /// Also plays the rules that the network was not trained for. Its moves are still allowed, and its proofs hold.
+    /// Also plays the rules that the network was not trained for. Its moves and its tactics still follow the rule.
     pub fn take_any_rule(&mut self) {
         self.takes_any_rule = true;
     }

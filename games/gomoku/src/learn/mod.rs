@@ -17,7 +17,7 @@ use bitply_arena::{Error, Output, Watcher, grouped, spread};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
 use bitply_learn::{Column, Snapshot, Stopper};
-use bitply_search::{AlphaBetaConfig, Budget};
+use bitply_search::Budget;
 use std::sync::Mutex;
 use std::time::Duration;
 use trainer::{BATCH, Trainer};
@@ -28,11 +28,12 @@ const REPLAY_RATIO: u64 = 12;
 /// Batches are drawn from this newest share of all samples, as older ones come from weaker play.
 const REPLAY_SHARE: f64 = 0.7;
 const LEAST_WINDOW: u64 = 50_000;
-/// The learning rate at the start, from random weights. It falls to a tenth.
+/// The learning rate at the start, from random weights. It falls to a tenth. A run that goes on from earlier ones gets
+/// the share of it that its games will be of all games.
 const FRESH_RATE: f32 = 0.004;
 /// The same for fine-tuning. At the full rate, a short run makes the weights worse.
 const FINE_TUNING_RATE: f32 = 0.0003;
-/// With fewer samples than this, retraining lowers its rate in proportion, so as not to learn them by heart.
+/// With fewer samples than this, retraining given weights has a lower rate in proportion, so that they forget little.
 const AMPLE_SAMPLES: f32 = 2e6;
 
 /// The settings for learning. Learning ends with `time` or `games`, whichever comes first.
@@ -111,7 +112,8 @@ impl Learner {
         Self { boards, games, time: None, nodes: 2_000, from: None, seed: 0, threads: 1, isa }
     }
 
-    fn start(&self, replay: Replay) -> (Trainer, Learned) {
+    fn start(&self, mut replay: Replay) -> (Trainer, Learned) {
+        replay.is_fine_tuning = self.from.is_some() && (replay.is_fine_tuning || replay.games() == 0);
         let trainer = Trainer::new(self.from.as_ref(), self.isa, Rng::stream(!self.seed, replay.games()));
         let weights = self.from.clone().unwrap_or_else(|| trainer.weights());
         (trainer, Learned { weights, replay, value_loss: None, policy_loss: None })
@@ -130,12 +132,18 @@ impl Learner {
         let is_interrupted = || watcher.should_stop();
         let (stopper, first_game) = (Stopper::start(self.time, &is_interrupted), replay.games());
         let (trainer, mut learned) = self.start(replay);
+        learned.replay.boards = self.boards.clone();
         let (trainer, mut new_games) = (Mutex::new(trainer), 0);
         loop {
             let done = learned.replay.games() - first_game;
             let games = if stopper.should_stop() { 0 } else { GAMES_PER_ROUND.min(self.games - done) };
-            let rate = if self.from.is_some() { FINE_TUNING_RATE } else { FRESH_RATE };
-            let rate = rate * (1.0 - 0.9 * stopper.progress(done, self.games));
+            let progress = stopper.progress(done, self.games);
+            let new_share = match (learned.replay.is_fine_tuning, &self.from) {
+                (true, _) => 0.0,
+                (false, Some(_)) => done as f32 / (done as f32 + progress * first_game as f32).max(1.0),
+                (false, None) => 1.0,
+            };
+            let rate = (FRESH_RATE * new_share).max(FINE_TUNING_RATE) * (1.0 - 0.9 * progress);
             let (mut played, trainer, Learned { weights, replay, .. }) = (Vec::new(), &trainer, &learned);
             let make_worker = || {
                 let mut engine = self.engine(weights);
@@ -173,7 +181,7 @@ impl Learner {
     }
 
     /// Plays no games, but makes so many passes over those of `replay`, on one thread. The learning rate starts high
-    /// and falls to nothing, so the weights are good only at the end. If the watcher says stop, they stay as they were.
+    /// and falls to nothing, so the weights are good only at the end. If the watcher says stop, there are none.
     /// `on_step` is told the share that is done.
     pub fn retrain(
         &self,
@@ -181,25 +189,25 @@ impl Learner {
         epochs: u64,
         watcher: &dyn Watcher,
         mut on_step: impl FnMut(f32),
-    ) -> Result<Learned, Error> {
+    ) -> Result<Option<Learned>, Error> {
         Error::check_count("epochs", epochs, 1_000)?;
         let (mut trainer, mut learned) = self.start(replay);
         let samples = learned.replay.kept();
-        let ample = if self.from.is_some() { (samples as f32 / AMPLE_SAMPLES).min(1.0) } else { 1.0 };
+        let ample = if learned.replay.is_fine_tuning { (samples as f32 / AMPLE_SAMPLES).min(1.0) } else { 1.0 };
         let steps = (epochs * samples).div_ceil(BATCH);
         for step in 0..steps {
             if watcher.should_stop() {
-                return Ok(learned);
+                return Ok(None);
             }
             trainer.step(&learned.replay, samples, FRESH_RATE * ample * (1.0 - step as f32 / steps as f32));
             on_step((step + 1) as f32 / steps as f32);
         }
         learned.weights = trainer.weights();
-        Ok(learned)
+        Ok(Some(learned))
     }
 
     fn engine(&self, weights: &Weights) -> Engine {
-        let mut config = AlphaBetaConfig::default();
+        let mut config = Engine::default_config();
         config.memory = 128 * self.nodes as usize;
         let mut engine = Engine::new(config, self.isa).expect("one thread and a small table are always accepted");
         engine.set_weights(weights.clone());

@@ -26,6 +26,9 @@ pub struct Replay {
     plies: u64,
     games_seen: u64,
     samples_seen: u64,
+    pub(crate) boards: Vec<(Rule, Size)>,
+    /// The first run started from weights that these games did not teach.
+    pub(crate) is_fine_tuning: bool,
 }
 
 impl Replay {
@@ -39,12 +42,9 @@ impl Replay {
         self.samples_seen
     }
 
-    /// The rules and boards of the latest games, each once, for a run that goes on as the last one did.
-    pub fn latest_boards(&self) -> Vec<(Rule, Size)> {
-        let mut boards = Vec::from_iter(self.newest(2 * Rule::ALL.len()).map(|game| (game.rule, game.size)).rev());
-        boards.sort_by_key(|board| board.0 as usize);
-        boards.dedup_by_key(|board| board.0);
-        boards
+    /// The rules and boards of the latest run, for one that goes on as it did.
+    pub fn latest_boards(&self) -> &[(Rule, Size)] {
+        &self.boards
     }
 
     /// Those positions that are still kept.
@@ -82,7 +82,11 @@ impl Replay {
         let (games, positions) = (self.games_seen.to_string(), self.samples_seen.to_string());
         let tensors = [("games", self.games.len(), 4), ("plies", self.plies as usize, 4)];
         let tensors = tensors.map(|(name, rows, columns)| (name.to_owned(), Dtype::U16, vec![rows, columns]));
-        write_header(out, json!({ "format": FORMAT, "games": games, "positions": positions }), &tensors)?;
+        let boards = Vec::from_iter(self.boards.iter().map(|(rule, size)| format!("{rule} {size}"))).join(",");
+        let start = if self.is_fine_tuning { "given" } else { "random" };
+        let labels =
+            json!({ "format": FORMAT, "games": games, "positions": positions, "boards": boards, "start": start });
+        write_header(out, labels, &tensors)?;
         let heads = self.games.iter().map(|game| {
             let rule = RULE_NUMBERS.iter().find(|number| number.1 == game.rule).map_or(0, |number| number.0);
             [rule as usize, game.size.width(), game.size.height(), game.plies.len()].map(|number| number as u16)
@@ -114,6 +118,12 @@ impl Replay {
             |key: &str| file.metadata(key).and_then(|count| count.parse::<u64>().ok()).filter(|&count| count < 1 << 60);
         let (games, positions) =
             count("games").zip(count("positions")).ok_or_else(|| damaged("its counts are missing"))?;
+        let boards = file.metadata("boards").unwrap_or_default().split_terminator(',').map(|board| {
+            let (rule, size) = board.split_once(' ')?;
+            rule.parse().ok().zip(size.parse().ok())
+        });
+        let boards = boards.collect::<Option<_>>().ok_or_else(|| damaged("its list of boards is damaged"))?;
+        let mut replay = Self { boards, is_fine_tuning: file.metadata("start") != Some("random"), ..Self::default() };
         let [game_rows, ply_rows] = ["games", "plies"].map(|name| file.rows(name).unwrap_or(0));
         file.seek("games", Dtype::U16, &[game_rows, 4])?;
         let heads: Vec<_> = (0..game_rows).map(|_| read_row(&mut file)).collect::<Result<_, _>>()?;
@@ -121,7 +131,6 @@ impl Replay {
             return Err(damaged("its games' lengths do not add up to its plies"));
         }
         file.seek("plies", Dtype::U16, &[ply_rows, 4])?;
-        let mut replay = Self::default();
         for (number, head) in (1..).zip(heads) {
             let rows: Vec<_> = (0..head[3]).map(|_| read_row(&mut file)).collect::<Result<_, _>>()?;
             replay.add(game_of(head, &rows).ok_or_else(|| damaged(format!("its game {number} is damaged")))?);

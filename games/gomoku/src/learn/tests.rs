@@ -8,10 +8,10 @@ use crate::weights::*;
 use crate::{Engine, Rule};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
-use bitply_search::{AlphaBetaConfig, Budget, Duel, PRIOR_UNIT};
+use bitply_search::{Budget, Duel, PRIOR_UNIT};
 
 fn samples(rule: Rule) -> Vec<Sample> {
-    let (mut engine, size) = (Engine::new(AlphaBetaConfig::default(), Isa::best()).unwrap(), rule.usual_size());
+    let (mut engine, size) = (Engine::new(Engine::default_config(), Isa::best()).unwrap(), rule.usual_size());
     let games = (0..3).map(|game| {
         play(&mut engine, size, rule, Budget::count(100), &|| false, Isa::best(), &mut Rng::new(game), |_, _| ()).0
     });

@@ -15,7 +15,7 @@ const DECAYS: [(Tensor, f32); 2] = [(SHAPE_ROWS, 0.03), (LINE_ROWS, 0.1)];
 const EMA_RATE: f32 = 0.01;
 /// The losses are means over about so many of the latest samples.
 const LOSS_SAMPLES: u64 = 50_000;
-/// How far from zero each tensor's random weights are, and whether the outputs of its layer start unused.
+/// How far from zero each tensor's random weights are, and whether a file of version 1 lacks the tensor.
 const REACHES: [(Tensor, f32, bool); 7] = [
     (SHAPE_ROWS, 0.02, false),
     (PATTERN_ROWS, 0.15, false),
@@ -50,8 +50,8 @@ struct Optimiser {
 /// gradient. It gets random weights too, which changes no output.
 pub fn first_values(from: Option<&Weights>, rng: &mut Rng) -> Vec<f32> {
     let mut values = from.map_or(vec![0.0; COUNT], |weights| weights.values.to_vec());
-    for (tensor, reach, may_be_unused) in REACHES {
-        if from.is_none() || (may_be_unused && values[tensor.range()].iter().all(|&value| value == 0.0)) {
+    for (tensor, reach, is_new) in REACHES {
+        if from.is_none() || (is_new && values[tensor.range()].iter().all(|&value| value == 0.0)) {
             values[tensor.range()].fill_with(|| reach * (2.0 * rng.unit() as f32 - 1.0));
         }
     }

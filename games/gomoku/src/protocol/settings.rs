@@ -1,8 +1,8 @@
 //! What `INFO` sets.
 
 use super::quoted;
-use crate::Rule;
 use crate::clock::{budget_within, usable};
+use crate::{Engine, Rule};
 use bitply_search::{AlphaBetaConfig, Budget};
 use std::time::Duration;
 
@@ -156,7 +156,7 @@ impl Settings {
         let useful = ((seconds * TABLE_PER_SECOND) as u64).clamp(TABLE_RANGE.0, TABLE_RANGE.1).next_power_of_two();
         let table =
             self.table.unwrap_or(useful).min(room.saturating_sub(threads * THREAD_MEMORY) / 8 * 7).min(MOST_TABLE);
-        let mut config = AlphaBetaConfig::default();
+        let mut config = Engine::default_config();
         config.memory = table.try_into().unwrap_or(usize::MAX);
         config.threads = threads as usize;
         config

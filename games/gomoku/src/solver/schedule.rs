@@ -5,7 +5,7 @@ use super::vcf::{ANY_PLIES, Fours};
 use super::vct::{ANY, Allowance, Attempt, Progress, Prover, Scope};
 use crate::{Engine, Point, Position};
 use bitply_core::Rng;
-use bitply_search::{AlphaBetaConfig, Analysis, Budget, Observer, Score, Search};
+use bitply_search::{Analysis, Budget, Observer, Score, Search};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The nodes of the first turn. Each round is half as long again as the one before.
@@ -14,6 +14,8 @@ const FIRST_TURN: u64 = 4_000;
 const ROOT_VCF_NODES: u64 = 20_000;
 /// Once there is no VCT, a win by a quiet move is looked for for so many more nodes.
 const NODES_AFTER_DISPROOF: u64 = 1_000_000;
+/// With fewer empty points than this, the quiet search has left alpha-beta nothing to add.
+const CROWDED: usize = 20;
 /// A shorter win is looked for as long as the first took to find, but for at least so many nodes.
 const LEAST_SHORTENING: u64 = 100_000;
 /// What a node of alpha-beta counts for.
@@ -95,8 +97,7 @@ impl Prover {
                     Progress::Failed | Progress::OutOfMemory => hinted = None,
                 }
             }
-            let is_drawn_out = quiet.is_none() && disproven_at.is_some() && self.state.board.empty_count < 20;
-            if is_drawn_out {
+            if quiet.is_none() && disproven_at.is_some() && self.state.board.empty_count < CROWDED {
                 break;
             }
             turn = turn.saturating_add(turn / 2).min(1 << 22);
@@ -107,7 +108,7 @@ impl Prover {
     /// The move by which alpha-beta sees a win. That is no proof, as it leaves out far replies.
     fn engines_win(&mut self, engine: &mut Option<Engine>, position: &Position, nodes: u64) -> Option<Point> {
         if engine.is_none() {
-            let mut config = AlphaBetaConfig::default();
+            let mut config = Engine::default_config();
             config.memory = ENGINE_MEMORY;
             *engine = Engine::new(config, self.state.board.isa).ok();
         }

@@ -55,7 +55,7 @@ impl Prover {
             };
             let mut replies =
                 Vec::from_iter(members(&board.empty).filter(|&point| is_in_proof(board.key_after(point))));
-            // A win that needs no search is not stored. It follows any reply that is, if there is no other.
+            // An immediate win is not stored. If no reply has a stored win, any one that loses stands for them all.
             let others = members(&candidates).chain(members(&board.empty)).filter(|point| !replies.contains(point));
             let others = Vec::from_iter(others.take(if replies.is_empty() { usize::MAX } else { 0 }));
             replies.extend(others.iter().copied().find(|&point| self.is_won_after(point)).or(others.first().copied()));

@@ -47,7 +47,7 @@ fn games_survive_writing_and_a_run_goes_on_from_them() {
     let more = learn(&learner, read).replay;
     assert!(more.games() == 8 && more.positions() != 2 * first.replay.positions());
 
-    let retrained = learner.retrain(more.clone(), 2, &(), |_| ()).unwrap();
+    let retrained = learner.retrain(more.clone(), 2, &(), |_| ()).unwrap().unwrap();
     assert!(retrained.replay == more && retrained.weights != Weights::shipped());
 }
 
@@ -64,4 +64,25 @@ fn damaged_games_are_refused() {
     ] {
         assert!(Replay::from_bytes(&bytes).unwrap_err().to_string().contains(cause), "{cause}");
     }
+}
+
+#[test]
+fn a_run_that_is_resumed_early_learns_nearly_as_much_as_a_whole_one() {
+    let (first, mut rest) = (learn(&learner(8), Replay::default()), learner(248));
+    rest.from = Some(first.weights);
+    let runs = [learn(&learner(256), Replay::default()), learn(&rest, first.replay), learn(&rest, Replay::default())];
+    let [whole, resumed, fine_tuned] = runs.map(|learned| learned.policy_loss.unwrap());
+    assert!((resumed - whole).abs() < (fine_tuned - whole) / 2.0, "{whole} {resumed} {fine_tuned}");
+}
+
+#[test]
+fn retraining_that_is_stopped_gives_no_weights() {
+    struct Stop;
+    impl bitply_arena::Watcher for Stop {
+        fn should_stop(&self) -> bool {
+            true
+        }
+    }
+    let replay = learn(&learner(2), Replay::default()).replay;
+    assert!(learner(0).retrain(replay, 1, &Stop, |_| ()).unwrap().is_none());
 }

@@ -3,7 +3,7 @@ use bitply_arena::matches::Match;
 use bitply_arena::playable::{check, with_rules};
 use bitply_core::simd::Isa;
 use bitply_gomoku::{Contest, Engine, Gomoku, Player, best_lines};
-use bitply_search::{AlphaBetaConfig, Analysis, Budget, Mcts, MctsConfig, NoEvaluator, Observer};
+use bitply_search::{Analysis, Budget, Mcts, MctsConfig, NoEvaluator, Observer};
 
 fn player(text: &str) -> Player {
     Player::new(&Gomoku::new(Isa::best()), &text.parse().unwrap()).unwrap()
@@ -72,8 +72,7 @@ fn searches_allocate_nothing() {
     for rule in [Rule::Freestyle, Rule::Renju] {
         let position = pos("h8i9g10j7e5", rule);
         let mut mcts = Mcts::new(Gomoku::new(Isa::best()), NoEvaluator, MctsConfig::default()).unwrap();
-        let (mut engine, mut budget) =
-            (Engine::new(AlphaBetaConfig::default(), Isa::best()).unwrap(), Budget::default());
+        let (mut engine, mut budget) = (Engine::new(Engine::default_config(), Isa::best()).unwrap(), Budget::default());
         engine.prepare(rule);
         budget.count = Some(20_000);
         let allocations = allocation_counter::measure(|| {

@@ -75,7 +75,7 @@ fn all_puzzles_are_won_and_the_wins_are_proven() {
 #[cfg(feature = "arena")]
 fn a_review_finds_where_a_tournament_game_was_lost() {
     let Some(game) = shared("game.psq") else { return };
-    let review = crate::review::review(&Record::from_psq(&game, Rule::Freestyle).unwrap(), "alphabeta:nodes=100000");
+    let review = crate::review::review(&Record::from_psq(&game, Rule::Freestyle).unwrap(), "alphabeta");
     assert_eq!(review.losing_move, Some(7), "{review:#?}");
 }
 

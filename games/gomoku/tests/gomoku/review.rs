@@ -34,3 +34,9 @@ fn a_value_does_not_pass_through_a_setup() {
     let review = review(&record, "alphabeta:nodes=1000");
     assert_eq!(Vec::from_iter(review.moves.iter().map(|reviewed| reviewed.plies_to_end)), [None, None, Some(0)]);
 }
+
+#[test]
+fn an_open_game_has_no_losing_move_and_a_resigned_one_has() {
+    let losing_move = |moves| review(&record(moves), "alphabeta:nodes=3000").losing_move;
+    assert_eq!([losing_move("c2e3d4f4f5"), losing_move("h8i9i8g8j8j9k8k9")], [None, Some(8)]);
+}

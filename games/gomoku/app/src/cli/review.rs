@@ -2,7 +2,7 @@
 
 use super::position::{Game, RecordArgs};
 use anyhow::ensure;
-use bitply_arena::Watcher;
+use bitply_arena::{PlayerSpec, Watcher};
 use bitply_cli::Status;
 use bitply_cli::options::Options;
 use bitply_cli::output::print;
@@ -27,7 +27,12 @@ pub struct Args {
 impl Args {
     pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
         let games = self.record.read(Rule::default())?;
-        let mut player = Player::new(&Gomoku::new(options.simd), &self.player.parse()?)?;
+        let spec: PlayerSpec = self.player.parse()?;
+        ensure!(
+            spec.name() != "random" && !spec.has("level"),
+            "{spec} does not look for the best move, so it cannot review"
+        );
+        let mut player = Player::new(&Gomoku::new(options.simd), &spec)?;
         games.for_each(|game| {
             ensure!(!game.record.moves.is_empty(), "there is no move to review; analyze takes a position");
             player.new_game();
@@ -67,7 +72,9 @@ fn print_table(game: &Game, review: &Review) -> anyhow::Result<()> {
     }
     let verdict = match review.moves.iter().find(|reviewed| Some(reviewed.number) == review.losing_move) {
         Some(ReviewedMove { number, colour, point, best, .. }) => {
-            format!("The game was lost at move {number}, where {colour} played {point} and {best} was better.")
+            let is_forced = review.moves.last().is_some_and(|last| last.plies_to_end.is_some());
+            let lost = if is_forced { "was lost" } else { "looks lost" };
+            format!("The game {lost} at move {number}, where {colour} played {point} and {best} was better.")
         }
         None => "No one move was found to lose the game.".to_owned(),
     };

@@ -175,7 +175,7 @@ async function hint() {
   if (position.outcome || !$("pause").hidden) return;
   const engine = Object.values(seats)
     .map((seat) => seat())
-    .find((player) => player !== PERSON && player !== "random");
+    .find((player) => player !== PERSON && player !== "random" && !/[:,]\s*level=/.test(player));
   grid.moveTo(cellOf(await think(engine ?? about.players[0]), position.height));
 }
 
