@@ -44,7 +44,7 @@ def test_renju_records(page, click, upload, download):
     expect(page.locator(".forbidden")).to_have_text("double three")
     page.locator("#board").press("Enter")
     expect(page.locator("#notice")).to_contain_text("forbidden")
-    page.locator("#board").press("ArrowDown")
+    page.locator("#board").press("ArrowUp")
     page.locator("#board").press("Enter")
     expect(page.locator("#count")).to_have_text("9 of 9")
 

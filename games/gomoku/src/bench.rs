@@ -15,7 +15,7 @@ const SMALL: Size = Size::square(15);
 /// The positions whose search gives the fingerprint, and its depth.
 const SEARCHES: [(&str, Rule); 4] =
     [("j10k11m9k9", RULE), ("c19d17f15", RULE), ("h8i9g10j7e5", Rule::Renju), ("d4e6g5f3", Rule::Caro)];
-const DEPTH: u32 = 12;
+const DEPTH: u32 = 16;
 
 /// Times every ladder on one thread, at each instruction set up to `top`.
 pub fn ladders(top: Isa, seed: u64) -> Vec<Ladder> {

@@ -27,8 +27,8 @@ const SKILLS: [Skill; Handicapped::MOST_LEVEL] = [
     Skill { depth: 1, temperature: 0.7, oversight: 0.008 },
     Skill { depth: 2, temperature: 0.4, oversight: 0.003 },
     Skill { depth: 4, temperature: 0.25, oversight: 0.0 },
-    Skill { depth: 7, temperature: 0.12, oversight: 0.0 },
-    Skill { depth: 11, temperature: 0.04, oversight: 0.0 },
+    Skill { depth: 8, temperature: 0.12, oversight: 0.0 },
+    Skill { depth: 14, temperature: 0.04, oversight: 0.0 },
 ];
 
 pub(crate) struct Handicapped {

@@ -3,7 +3,7 @@
 use super::network::planes;
 use crate::openings::random_opening;
 use crate::players::puct_defaults;
-use crate::{Engine, Network, NetworkEngine, Position};
+use crate::{Engine, LeafSearch, Network, NetworkEngine, Position};
 use bitply_arena::bench::{Ladder, Rung, time};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
@@ -90,6 +90,7 @@ fn agreement(network: &Network, positions: &[Position], isa: Isa) -> Ladder {
 
 fn search(network: &Network, isa: Isa) -> Ladder {
     let mut engine = NetworkEngine::new(network.clone(), puct_defaults(), isa).expect("the defaults are valid");
+    engine.set_leaf_search(LeafSearch { nodes: 0, share: 0.0 });
     let (mut budget, rule) = (Budget::default(), network.rule());
     budget.count = Some(SIMULATIONS);
     let (evaluations, seconds) = time(|| {
@@ -101,7 +102,7 @@ fn search(network: &Network, isa: Isa) -> Ladder {
         counts.sum::<u64>() as f64
     });
     let figures = [("evaluations_per_second", evaluations / seconds), ("fingerprint", evaluations)];
-    Ladder::list("search by network", vec![Rung::new(format!("puct:sims={SIMULATIONS}, {isa}"), &figures)])
+    Ladder::list("search by network", vec![Rung::new(format!("puct:sims={SIMULATIONS},leaf_nodes=0, {isa}"), &figures)])
 }
 
 pub(crate) fn ladders(isas: &[Isa], top: Isa, seed: u64) -> [Ladder; 3] {

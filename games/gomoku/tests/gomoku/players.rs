@@ -157,28 +157,31 @@ fn the_engines_show_their_analysis_as_it_improves() {
 #[test]
 fn the_fingerprints_of_the_searches_hold() {
     for (text, moves, rule, counts) in [
-        ("alphabeta:depth=12", "j10k11m9k9", Rule::Freestyle, [37_802, 0]),
-        ("alphabeta:depth=12", "c19d17f15", Rule::Freestyle, [36_758, 0]),
-        ("alphabeta:depth=12", "h8i9g10j7e5", Rule::Renju, [44_578, 0]),
-        ("alphabeta:depth=12", "d4e6g5f3", Rule::Caro, [24_093, 0]),
+        ("alphabeta:depth=15", "j10k11m9k9", Rule::Freestyle, [37_802, 0]),
+        ("alphabeta:depth=15", "c19d17f15", Rule::Freestyle, [36_758, 0]),
+        ("alphabeta:depth=15", "h8i9g10j7e5", Rule::Renju, [44_578, 0]),
+        ("alphabeta:depth=15", "d4e6g5f3", Rule::Caro, [24_093, 0]),
         ("alphabeta:depth=4,selective=off", "j10k11m9k9", Rule::Freestyle, [3_732, 0]),
-        ("puct:sims=300", "j10k11m9k9", Rule::Freestyle, [300, 295]),
+        ("puct:sims=300,leaf_nodes=0", "j10k11m9k9", Rule::Freestyle, [300, 295]),
     ] {
         let position = Position::from_pos(moves, rule.usual_size(), rule).unwrap();
         let mut player = player(text);
         assert_eq!([analysis(&mut player, &position).nodes, player.evaluations()], counts, "{text} {moves}");
     }
     let position = Position::from_pos("j10k11m9k9", size(20), Rule::Freestyle).unwrap();
-    for (text, value) in [("puct:sims=300", 0.898_439_072_1), ("mcts:sims=2000", 0.724_137_931_0)] {
+    for (text, value) in [("puct:sims=300,leaf_nodes=0", 0.898_439_072_1), ("mcts:sims=2000", 0.724_137_931_0)] {
         let found = analysis(&mut player(text), &position).chosen().value.unwrap();
         assert!((found - value).abs() < 1e-9, "{text}: {found}");
     }
     assert_eq!(bitply_gomoku::Solver::default().solve(&pos("h8a1i8a3j9a9j10o1", Rule::Renju)).nodes, 950);
 
-    let nodes = |keys: &str| analysis(&mut player(&format!("alphabeta:depth=8{keys}")), &position).nodes;
-    assert_eq!(nodes(",aspiration=30,futility=130,lmr_moves=0.68,killer=1.2,history=0.7"), nodes(""));
-    for key in "aspiration futility futility_per_ply lmr_prior lmr_prior_per_ply lmr_moves lmr_pv lmr_improving lmp threat_cost killer counter_move history".split(' ') {
-        let value = if key.starts_with("lmr") || key == "killer" { 0.2 } else if key == "counter_move" { 3.0 } else { 1.0 };
+    let nodes = |keys: &str| analysis(&mut player(&format!("alphabeta:depth=14{keys}")), &position).nodes;
+    assert_eq!(nodes(",aspiration=30,futility=144,lmr_moves=1.33,killer=1,history=1.5"), nodes(""));
+    let margins = "aspiration futility futility_per_ply razoring razoring_per_ply";
+    let reductions = "lmr_prior lmr_prior_per_ply lmr_moves lmr_pv lmr_improving lmr_cut lmr_threat lmp threat_cost";
+    let others = "fail_high iir singular after_alpha killer counter_move history";
+    for key in [margins, reductions, others].iter().flat_map(|keys| keys.split(' ')) {
+        let value = if margins.contains(key) { 1.0 } else { 0.1 };
         assert_ne!(nodes(&format!(",{key}={value}")), nodes(""), "{key}");
     }
 }

@@ -78,5 +78,5 @@ fn print_table(game: &Game, review: &Review) -> anyhow::Result<()> {
         }
         None => "No one move was found to lose the game.".to_owned(),
     };
-    Ok(print(format!("{}\n\n{}\n\n{verdict}", game.diagram(), rows.join("\n")))?)
+    print(format!("{}\n\n{}\n\n{verdict}", game.diagram(), rows.join("\n")))
 }
