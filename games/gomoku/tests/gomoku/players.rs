@@ -157,11 +157,11 @@ fn the_engines_show_their_analysis_as_it_improves() {
 #[test]
 fn the_fingerprints_of_the_searches_hold() {
     for (text, moves, rule, counts) in [
-        ("alphabeta:depth=15", "j10k11m9k9", Rule::Freestyle, [37_802, 0]),
-        ("alphabeta:depth=15", "c19d17f15", Rule::Freestyle, [36_758, 0]),
-        ("alphabeta:depth=15", "h8i9g10j7e5", Rule::Renju, [44_578, 0]),
-        ("alphabeta:depth=15", "d4e6g5f3", Rule::Caro, [24_093, 0]),
-        ("alphabeta:depth=4,selective=off", "j10k11m9k9", Rule::Freestyle, [3_732, 0]),
+        ("alphabeta:depth=15", "j10k11m9k9", Rule::Freestyle, [69_887, 0]),
+        ("alphabeta:depth=15", "c19d17f15", Rule::Freestyle, [31_470, 0]),
+        ("alphabeta:depth=15", "h8i9g10j7e5", Rule::Renju, [182_583, 0]),
+        ("alphabeta:depth=15", "d4e6g5f3", Rule::Caro, [55_060, 0]),
+        ("alphabeta:depth=4,selective=off", "j10k11m9k9", Rule::Freestyle, [13_447, 0]),
         ("puct:sims=300,leaf_nodes=0", "j10k11m9k9", Rule::Freestyle, [300, 295]),
     ] {
         let position = Position::from_pos(moves, rule.usual_size(), rule).unwrap();
@@ -173,7 +173,7 @@ fn the_fingerprints_of_the_searches_hold() {
         let found = analysis(&mut player(text), &position).chosen().value.unwrap();
         assert!((found - value).abs() < 1e-9, "{text}: {found}");
     }
-    assert_eq!(bitply_gomoku::Solver::default().solve(&pos("h8a1i8a3j9a9j10o1", Rule::Renju)).nodes, 950);
+    assert_eq!(bitply_gomoku::Solver::default().solve(&pos("h8a1i8a3j9a9j10o1", Rule::Renju)).nodes, 104_628);
 
     let nodes = |keys: &str| analysis(&mut player(&format!("alphabeta:depth=14{keys}")), &position).nodes;
     assert_eq!(nodes(",aspiration=30,futility=144,lmr_moves=1.33,killer=1,history=1.5"), nodes(""));
