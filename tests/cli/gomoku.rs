@@ -66,10 +66,10 @@ fn solve_has_a_status_for_each_answer() {
 
 #[test]
 fn review_gives_each_move_and_the_one_that_lost() {
-    let review = "gomoku review h8i9i8g8j8j9k8k9l8 --size 15 -p alphabeta:nodes=2000";
+    let review = "gomoku review a1h8a2i9a3i8a4j8a5 --size 15 -p alphabeta:nodes=2000";
     let moves = objects(review, 0);
-    assert!(moves.len() == 9 && moves[7]["move"] == "k9" && moves[7]["best"] == "l8" && moves[7]["value"] == 1.0);
-    assert!(bitply(review).1.contains("lost at move 8, where white played k9 and l8 was better"));
+    assert!(moves.len() == 9 && moves[7]["move"] == "j8" && moves[7]["best"] == "a5" && moves[7]["value"] == 1.0);
+    assert!(bitply(review).1.contains("lost at move 8, where white played j8 and a5 was better"));
     assert!(bitply("gomoku review h8 -p alphabeta:level=1").2.contains("cannot review"));
 }
 

@@ -38,5 +38,5 @@ fn a_value_does_not_pass_through_a_setup() {
 #[test]
 fn an_open_game_has_no_losing_move_and_a_resigned_one_has() {
     let losing_move = |moves| review(&record(moves), "alphabeta:nodes=3000").losing_move;
-    assert_eq!([losing_move("c2e3d4f4f5"), losing_move("h8i9i8g8j8j9k8k9")], [None, Some(8)]);
+    assert_eq!([losing_move("c2e3d4f4f5"), losing_move("a1h8a2i9a3i8a4j8")], [None, Some(8)]);
 }
