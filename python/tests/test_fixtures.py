@@ -46,4 +46,7 @@ def test_a_loop_goes_on(copy):
 def test_pickles_open():
     pairs = pickle.loads((FOLDER / "objects.pickle").read_bytes())
     assert len(pairs) == 7
-    assert [str(thing) for thing, _ in pairs] == [text for _, text in pairs]
+    for thing, text in pairs:
+        # The stored Gomoku diagram has row 1 at the top.
+        step = -1 if isinstance(thing, Position) else 1
+        assert str(thing).splitlines() == text.splitlines()[::step]
