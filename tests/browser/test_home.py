@@ -58,7 +58,7 @@ def test_the_figures_and_warnings_are_the_commands(page, upload, bitply, tmp_pat
     (tmp_path / "book").write_text("c3\n")
     replayed = show("replayed", *match, "alphabeta:nodes=50", "alphabeta:nodes=9", "--openings", "book")
     assert replayed["warnings"]
-    expect(page.locator("#results .figures").last).to_have_text(f"{replayed['score']:.1%}score")
+    expect(page.locator("#results .figures").last).to_have_text(f"{round(100 * replayed['score'], 1):g}%score")
     expect(page.locator("#results .interval")).to_have_count(0)
 
     engine = OTHER_PROGRAMS / "pbrain-bitply"
