@@ -16,6 +16,10 @@
 //! # Ok::<(), bitply::arena::PlayerError>(())
 //! ```
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod program;
+
 pub use bitply_2048 as game2048;
 pub use bitply_arena as arena;
 #[cfg(feature = "bundle")]

@@ -1,16 +1,20 @@
 //! `bitply.Bitboard`.
 
-use crate::arguments::{Offset, Whole, flags};
-use crate::results::invalid;
-use crate::waiting::wait_if;
 use bitply_arena::Watcher;
+use bitply_arena::playable::{Grid, Mark};
 use bitply_core::{BitGrid, Cell, DynBitboard, Terrain};
+use bitply_python::arguments::{Offset, Whole, flags};
+use bitply_python::picture::Picture;
+use bitply_python::results::invalid;
+use bitply_python::waiting::wait_if;
 use numpy::{IntoPyArray, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList};
 
 /// A flood of more cells than this may take long enough for a person to give up on it.
 const MANY_CELLS: usize = 128 * 128;
+/// A picture of more would bloat a notebook, which then shows the text.
+const MOST_CELLS_DRAWN: usize = 64 * 64;
 const MOST_REGION_BYTES: usize = 1_000_000_000;
 
 /// An immutable set of cells (x, y) on a board of up to 1,024 by 1,024. (0, 0) is top left.
@@ -189,6 +193,12 @@ impl Bitboard {
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
         PyList::new(py, Vec::from_iter(self.0.cells().map(|cell| (cell.x, cell.y))))?.try_iter()
+    }
+
+    fn _repr_svg_(&self) -> Option<String> {
+        let (width, height) = (self.0.width(), self.0.height());
+        let mark = |cell| if self.0.contains(cell) { Mark::Stone(0) } else { Mark::Empty };
+        (width * height <= MOST_CELLS_DRAWN).then(|| Picture::new(Grid::new(width, height, mark)).svg())
     }
 
     fn __str__(&self) -> String {

@@ -1,11 +1,11 @@
 //! `bitply.flow`.
 
-use crate::arguments::{Whole, choice, duration, seed_or_random};
-use crate::results::invalid;
-use crate::waiting::wait_for;
 use bitply_arena::Watcher;
 use bitply_core::{Cell, Rng};
 use bitply_flow::{self as flow, Format, Generator, NoAnswer, Rejection, Rules, Solver, Tile, Topology};
+use bitply_python::arguments::{Whole, choice, duration, seed_or_random};
+use bitply_python::results::invalid;
+use bitply_python::waiting::wait_for;
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyTypeError, PyUserWarning};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyInt, PyString, PyTuple};
@@ -133,6 +133,10 @@ impl Puzzle {
         svg(&self.0, None)
     }
 
+    fn _repr_svg_(&self) -> String {
+        self.svg()
+    }
+
     fn __str__(&self) -> String {
         FORMATS.iter().find_map(|(_, format)| format.write(&self.0, None).ok()).unwrap_or_else(|| self.__repr__())
     }
@@ -176,6 +180,10 @@ impl Solution {
     /// The puzzle and its paths as an SVG picture.
     fn svg(&self) -> String {
         svg(&self.0, Some(&self.1))
+    }
+
+    fn _repr_svg_(&self) -> String {
+        self.svg()
     }
 
     fn __str__(&self) -> String {

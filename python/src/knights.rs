@@ -1,13 +1,17 @@
 //! `bitply.knights`.
 
-use crate::arguments::{Whole, seed_or_random};
-use crate::player::SharedPlayer;
-use crate::results::{invalid, plain_data};
-use crate::waiting::wait_if;
-use bitply_arena::Watcher;
+use bitply_arena::matches::Clocks;
+use bitply_arena::playable::Line;
+use bitply_arena::{Playable, Watcher};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
 use bitply_knights::{self as knights, Colour, Knights};
+use bitply_python::arguments::{Whole, seed_or_random};
+use bitply_python::picture::Picture;
+use bitply_python::player::SharedPlayer;
+use bitply_python::results::{invalid, plain_data};
+use bitply_python::waiting::wait_if;
+use bitply_python::{Binding, Matches, Rules};
 use pyo3::prelude::*;
 use serde_json::json;
 
@@ -35,11 +39,11 @@ impl Position {
         text.parse().map(Self).map_err(invalid)
     }
 
-    /// A new game: the first of a match with this seed.
+    /// A new game: the start with this number in a match or a BatchEnv with this seed.
     #[staticmethod]
-    #[pyo3(signature = (seed=None))]
-    fn start(py: Python<'_>, seed: Option<Whole>) -> PyResult<Self> {
-        Ok(Self(knights::Position::start(&mut Rng::stream(seed_or_random(py, seed)?, 0))))
+    #[pyo3(signature = (seed=None, game=Whole(0)), text_signature = "(seed=None, game=0)")]
+    fn start(py: Python<'_>, seed: Option<Whole>, game: Whole) -> PyResult<Self> {
+        Ok(Self(knights::Position::seeded_start(seed_or_random(py, seed)?, game.0)))
     }
 
     /// The position after the mover jumps to a square such as "e3".
@@ -110,6 +114,11 @@ impl Position {
         self.0.ranks()
     }
 
+    fn _repr_svg_(&self) -> Option<String> {
+        let picture = Picture::new(Knights::new(Isa::best()).grid(&self.0)?).with_coordinates();
+        Some(Picture { stones: &["#d1495b", "#3f9b58", "#2e6fd0"], ..picture }.svg())
+    }
+
     fn __str__(&self) -> String {
         self.0.to_string()
     }
@@ -150,7 +159,36 @@ impl Player {
     }
 }
 
+struct Squares;
+
+impl Binding for Squares {
+    type Game = Knights;
+
+    fn read(rules: &Rules<Knights>, position: &Bound<'_, PyAny>) -> PyResult<Line<Knights>> {
+        Ok(Line::from_position(&rules.game, position.cast::<Position>()?.get().0))
+    }
+
+    fn write<'py>(py: Python<'py>, _: &Rules<Knights>, line: &Line<Knights>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(Bound::new(py, Position(line.position))?.into_any())
+    }
+}
+
+impl Matches for Squares {
+    type Contest = knights::Contest;
+    const GAMES: u64 = knights::Contest::GAMES;
+
+    fn contest(_: &Rules<Knights>) -> knights::Contest {
+        knights::Contest::new(Isa::best())
+    }
+
+    fn clocks() -> Clocks {
+        knights::Contest::clocks()
+    }
+}
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    bitply_python::register::<Squares>(module, "bitply.knights")?;
+    bitply_python::add_match::<Squares>(module)?;
     module.add_class::<Position>()?;
     module.add_class::<Player>()
 }

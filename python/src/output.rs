@@ -1,7 +1,7 @@
 //! The one writer of files, for the trainer and the loop.
 
-use crate::results::{invalid, run_failed};
 use bitply_arena::{self as arena, Replace};
+use bitply_python::results::{invalid, run_failed};
 use pyo3::prelude::*;
 use std::path::PathBuf;
 

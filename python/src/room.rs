@@ -1,7 +1,7 @@
 //! `bitply.room`.
 
-use crate::arguments::flags;
-use crate::results::invalid;
+use bitply_python::arguments::flags;
+use bitply_python::results::invalid;
 use bitply_room::{Window, rooms};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;

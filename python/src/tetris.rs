@@ -1,10 +1,10 @@
 //! `bitply.tetris`.
 
-use crate::arguments::{Whole, choice, duration, threads_or_all};
-use crate::results::{invalid, plain_data, run_failed};
-use crate::waiting::wait_for;
 use bitply_arena::Watcher;
 use bitply_core::simd::Isa;
+use bitply_python::arguments::{Whole, choice, duration, threads_or_all};
+use bitply_python::results::{invalid, plain_data, run_failed};
+use bitply_python::waiting::wait_for;
 use bitply_tetris::{self as tetris, Contest, Learner, MAX_PIECES, Player};
 use pyo3::prelude::*;
 

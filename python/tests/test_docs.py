@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 DOCS = Path(__file__).parents[2] / "docs"
-MANUAL = (DOCS / "python.md").read_text(encoding="utf-8")
+MANUAL = "".join((DOCS / name).read_text(encoding="utf-8") for name in ("python.md", "python-learning.md"))
 
 
 def blocks(language, text):

@@ -124,3 +124,54 @@ def test_a_missing_extra_names_its_command(extra, module, arguments):
     code = f"import runpy, sys; sys.modules['{extra}'] = None; runpy.run_module('{module}', run_name='__main__')"
     done = subprocess.run([sys.executable, "-I", "-c", code, *arguments], capture_output=True, text=True)
     assert done.returncode != 0 and f"pip install {extra}" in done.stderr
+
+
+@pytest.mark.parametrize("keywords", [{"max_episode_steps": 90}, {"max_illegal_moves": 3, "one_hot": True}])
+def test_the_native_vector_env_plays_as_single_ones_do(keywords):
+    native, random = gymnasium.make_vec(ID, 6, **keywords), np.random.default_rng(1)
+    singles, games, ended = [gymnasium.make(ID, **keywords) for _ in range(6)], list(range(6)), np.zeros(6, bool)
+    native.reset(seed=4)
+    for row, env in enumerate(singles):
+        env.reset(seed=4, options={"game": row})
+    for _ in range(400):
+        boards, *found, info = native.step(actions := random.integers(4, size=6))
+        assert boards in native.observation_space
+        for row, env in enumerate(singles):
+            if ended[row]:
+                games[row] += 2**32
+                (board, own_info), expected = env.reset(options={"game": games[row]}), [0, False, False]
+            else:
+                board, *expected, own_info = env.step(actions[row])
+            assert np.array_equal(boards[row], board) and info["score"][row] == own_info["score"]
+            assert [column[row] for column in found] == expected
+        ended = found[1] | found[2]
+    assert min(games) > 2**33
+
+
+def test_the_id_needs_no_import():
+    code = f"import gymnasium as gym; gym.make({ID!r}).reset(); gym.make_vec({ID!r}, 2).reset()"
+    subprocess.run([sys.executable, "-I", "-c", code], check=True)
+    assert gymnasium.make("bitply/2048-v0").spec.id == gymnasium.make(ID).spec.id
+
+
+def test_stable_baselines_gets_each_game_s_end_and_the_scores_of_a_run():
+    from sb3_contrib.common.maskable.evaluation import evaluate_policy
+
+    from bitply.game2048 import run
+    from bitply.game2048.sb3 import VecEnv
+
+    class First:
+        def predict(self, _, action_masks, **__):
+            return action_masks.argmax(axis=1), None
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        scores, _ = evaluate_policy(First(), VecEnv(6, seed=2), 6, return_episode_rewards=True)
+    assert sorted(scores) == sorted(run(lambda board: board.legal_moves()[0], 6, seed=2)[0]["scores"])
+
+    env = VecEnv(2, seed=2, one_hot=True, max_episode_steps=20)
+    env.reset()
+    for _ in range(20):
+        boards, _, dones, infos = env.step(env.action_masks().argmax(axis=1))
+    assert dones.all() and infos[0]["TimeLimit.truncated"] and infos[0]["episode"]["l"] == 20
+    assert boards[0, 0].sum() == 14 > infos[0]["terminal_observation"][0].sum()

@@ -6,8 +6,6 @@
 extern crate self as my_game;
 
 mod bundle;
-#[path = "../../src/bin/bitply/catalog.rs"]
-mod catalog;
 mod fixtures;
 mod flow;
 mod game2048;

@@ -1,12 +1,12 @@
 //! `bitply new`. Its template is compiled here as it stands, which lints it and runs its test.
 
-#[path = "../../src/bin/bitply/new/template/src/bin/bot.rs"]
+#[path = "../../src/program/new/template/src/bin/bot.rs"]
 #[expect(dead_code)]
 mod bot;
-#[path = "../../src/bin/bitply/new/template/src/main.rs"]
+#[path = "../../src/program/new/template/src/main.rs"]
 #[expect(dead_code)]
 mod program;
-#[path = "../../src/bin/bitply/new/template/src/lib.rs"]
+#[path = "../../src/program/new/template/src/lib.rs"]
 pub mod template;
 
 use crate::{finish, folder, start, values};
@@ -99,6 +99,17 @@ fn a_url_becomes_a_git_dependency() {
         assert_eq!(finish(start(outer.path(), &format!("new go --bitply {url}"))).0, 0);
         assert_eq!(fs::read_to_string(outer.path().join("go/Cargo.toml")).unwrap().matches(keys).count(), 5, "{url}");
     }
+}
+
+#[test]
+fn python_is_a_feature_that_is_off_by_default() {
+    let outer = folder(&[]);
+    assert_eq!(finish(start(outer.path(), "new My-go --python")).0, 0);
+    let made = outer.path().join("My-go");
+    let metadata = succeed(&mut cargo(&made, "metadata --no-deps --format-version=1"), "");
+    let features = &values(&metadata, "packages")[0][0]["features"];
+    assert_eq!((&features["default"], &features["python"]), (&json!(["cli"]), &json!(["cli", "dep:bitply-python"])));
+    assert!(fs::read_to_string(made.join("src/lib.rs")).unwrap().ends_with("module!(my_go, MyGame);\n"));
 }
 
 #[test]

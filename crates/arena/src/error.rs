@@ -45,6 +45,8 @@ pub enum Error {
     Param { name: String, cause: String },
     #[error("a league needs two different players that can play, and has {found}")]
     TooFewPlayers { found: usize },
+    #[error("the cluster did not play game {game}: {cause}")]
+    Remote { game: u64, cause: String },
     #[error("cannot start the threads: {0}")]
     Threads(io::Error),
 }

@@ -1,6 +1,6 @@
 //! The same seeded games for each of several players.
 
-use crate::{Error, PlayerError, PlayerSpec, Record, UNCHECKED, Watcher, spread};
+use crate::{Error, Ledger, PlayerError, PlayerSpec, Record, UNCHECKED, Watcher, spread};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::path::PathBuf;
@@ -75,21 +75,36 @@ impl Run {
 
     /// Plays the games that are still missing, until the watcher says stop.
     pub fn play<G: SoloGame>(&self, game: &G, watcher: &dyn Watcher) -> Result<Results<G::Outcome>, Error> {
+        Ok(self.play_some(game, &|_| true, watcher)?.into_results())
+    }
+
+    /// The same for the players whose places are chosen. The caller may play the others' games into the ledger.
+    pub fn play_some<G: SoloGame>(
+        &self,
+        game: &G,
+        is_chosen: &(dyn Fn(usize) -> bool + Sync),
+        watcher: &dyn Watcher,
+    ) -> Result<Ledger<G::Outcome>, Error> {
         self.check_size()?;
+        let make_team = || {
+            let make = |(place, spec)| is_chosen(place).then(|| game.player(spec)).transpose();
+            self.players.iter().enumerate().map(make).collect::<Result<Vec<_>, _>>()
+        };
         // A bad player must not leave a new file behind. These stay, so that what they load is there for the threads'.
-        let _first_team = self.players.iter().map(|spec| game.player(spec)).collect::<Result<Vec<_>, _>>()?;
+        let _first_team = make_team()?;
 
         let (mut ledger, players) = (self.open(game)?, self.players.len() as u64);
-        let missing = &Vec::from_iter(ledger.missing().map(|(player, game)| (game * players + player as u64) as u32));
+        let missing = ledger.missing().filter(|&(player, _)| is_chosen(player));
+        let missing = &Vec::from_iter(missing.map(|(player, game)| (game * players + player as u64) as u32));
         let total = self.games * players;
         let mut done = total - missing.len() as u64;
         watcher.progress(done, total);
         let make_worker = || {
-            let mut team = self.players.iter().map(|spec| game.player(spec)).collect::<Result<Vec<_>, _>>()?;
+            let mut team = make_team()?;
             Ok(move |number: u64| {
                 let job = u64::from(missing[number as usize]);
                 let (player, number) = ((job % players) as usize, job / players);
-                Some(Record::new(player, number, game.play(&mut team[player], self.seed, number, watcher)?))
+                Some(Record::new(player, number, game.play(team[player].as_mut()?, self.seed, number, watcher)?))
             })
         };
         spread(missing.len() as u64, self.threads, make_worker, |records| {
@@ -98,7 +113,7 @@ impl Run {
             watcher.progress(done, total);
             Ok(())
         })?;
-        Ok(ledger.into_results())
+        Ok(ledger)
     }
 
     fn check_size(&self) -> Result<(), Error> {

@@ -1,6 +1,7 @@
 //! The command `league`.
 
 use crate::Status;
+use crate::cluster::ClusterArgs;
 use crate::matches::resumable;
 use crate::options::{self, Options};
 use crate::output::{grouped, interval, print, row, table, warn};
@@ -26,15 +27,21 @@ pub struct Args {
     /// Append a line for each player and each finished round. The same command resumes the file
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 impl Args {
     /// Plays the games and prints the table.
     pub fn run(&self, host: &Host, options: &Options) -> anyhow::Result<Status> {
+        self.cluster.run(host, options, |host, threads| self.play(host, threads, options))
+    }
+
+    fn play(&self, host: &Host, threads: usize, options: &Options) -> anyhow::Result<Status> {
         let players = self.players.iter().map(|text| host.player(text)).collect::<Result<_, _>>()?;
         let mut league = League::new(players, self.games);
         league.seed = options.seed;
-        league.threads = options.threads();
+        league.threads = threads;
         league.out = resumable(&self.out)?;
         let standings = league.play(host, &Progress::start("games")?)?;
         if options.json {

@@ -2,11 +2,13 @@
 
 pub mod bench;
 pub mod catalog;
+mod cluster;
 pub mod comparison;
 pub mod completions;
 pub mod files;
 pub mod game;
 pub mod input;
+pub mod launch;
 pub mod league;
 pub mod matches;
 pub mod options;

@@ -14,7 +14,7 @@ pub struct Options {
     pub seed: u64,
     /// Threads to spread games or puzzles over [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    pub(crate) threads: Option<u16>,
     /// The instruction set: auto, avx512, avx2, neon or scalar
     #[arg(long, global = true, value_name = "SET", default_value = "auto", value_hint = clap::ValueHint::Other)]
     pub simd: Isa,

@@ -44,7 +44,7 @@ impl Args {
         settings.port = self.port;
         settings.isa = options.simd;
         settings.threads = options.threads();
-        settings.program = Some(std::env::current_exe()?);
+        settings.program = Some(crate::launch::program()?);
         for (player, file) in self.weights {
             ensure!(settings.weights.insert(player.clone(), file).is_none(), "{player} is given weights twice");
         }

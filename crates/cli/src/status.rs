@@ -18,11 +18,17 @@ pub enum Status {
     Interrupted = 130,
 }
 
-/// What `main` returns for a command's outcome. An error is printed on stderr, with its causes.
+impl Status {
+    /// That of a command's outcome. An error is printed on stderr, with its causes.
+    pub fn of(outcome: anyhow::Result<Self>) -> Self {
+        outcome.unwrap_or_else(|error| {
+            complain(format!("error: {error:#}"));
+            Self::BadInput
+        })
+    }
+}
+
+/// What `main` returns for a command's outcome, by [`Status::of`].
 pub fn exit_code(outcome: anyhow::Result<Status>) -> ExitCode {
-    let status = outcome.unwrap_or_else(|error| {
-        complain(format!("error: {error:#}"));
-        Status::BadInput
-    });
-    ExitCode::from(status as u8)
+    ExitCode::from(Status::of(outcome) as u8)
 }

@@ -1,5 +1,6 @@
 //! The command `tune`.
 
+use crate::cluster::ClusterArgs;
 use crate::matches::{self, resumable};
 use crate::options::{self, Options};
 use crate::output::{grouped, print, warn};
@@ -35,16 +36,22 @@ pub struct Args {
     /// Append a line for each finished round. The same command resumes the file
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 impl Args {
     /// Tunes, showing the parameters as they move, and then plays the match.
     pub fn run(&self, host: &Host, options: &Options) -> anyhow::Result<Status> {
+        self.cluster.run(host, options, |host, threads| self.play(host, threads, options))
+    }
+
+    fn play(&self, host: &Host, threads: usize, options: &Options) -> anyhow::Result<Status> {
         let mut tuning = Tuning::new(&self.player, self.params.clone(), self.games);
         tuning.match_games = self.match_games.or(self.sprt.map(|_| 100_000)).unwrap_or(tuning.match_games);
         tuning.sprt = self.sprt;
         tuning.seed = options.seed;
-        tuning.threads = options.threads();
+        tuning.threads = threads;
         tuning.out = resumable(&self.out)?;
 
         let (progress, heading) = (Progress::start("games")?, std::sync::Once::new());

@@ -2,11 +2,13 @@
 //!
 //! [`selfplay`] learns an [NNUE](bitply_nn::nnue) for any game of two. The rest is what every learner shares: a
 //! [`Stopper`] ends its work, a [`Driver`] shows its progress and saves its checkpoints and its [`Curve`], and
-//! [`tensors`] are the files.
+//! [`tensors`] are the files. [`batched`] has environments and searches for a network of your own.
 
+pub mod batched;
 mod chart;
 mod curve;
 mod driver;
+pub mod floats;
 pub mod selfplay;
 mod stopper;
 pub mod tensors;

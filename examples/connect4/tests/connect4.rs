@@ -16,7 +16,7 @@ fn connect4(arguments: &[&str], input: &str) -> (i32, Vec<Value>) {
 #[test]
 fn the_rules_pass_the_checks_and_give_the_known_counts() {
     let (code, findings) = connect4(&["check"], "");
-    assert!(code == 0 && findings.len() == 12, "{findings:?}");
+    assert!(code == 0 && findings.len() == 13, "{findings:?}");
     let counts = Value::from_iter(connect4(&["perft", "8"], "").1.iter().map(|line| line["nodes"].clone()));
     assert_eq!(counts, json!([7, 49, 343, 2401, 16_807, 117_649, 823_536, 5_673_234]));
 }

@@ -58,7 +58,7 @@ pub use rules::{Board, Slide, Spawn};
 pub use sliced::{Playout, Playouts, Totals};
 #[cfg(feature = "arena")]
 pub use {
-    batch::{Batch, BatchError, BatchOutput, Restart},
+    batch::{Batch, BatchError, BatchOutput, Restart, afterstates},
     bench::ladders,
     players::{Player, slide_values},
     record::Record,
@@ -72,7 +72,8 @@ pub use {
 #[cfg(all(feature = "unit-tests", feature = "arena"))]
 #[doc(hidden)]
 pub const UNIT_TESTS: &[fn()] = &[
-    batch::step::tests::a_step_is_the_reference_s_on_any_boards,
+    batch::tests::a_step_is_the_reference_s_on_any_boards,
+    batch::tests::afterstates_are_the_reference_s_slides,
     ntuple::tests::vector_slides_and_new_tiles_are_those_of_the_rules,
     ntuple::tests::the_kernels_learn_the_weights_of_the_reference_to_the_last_bit,
     ntuple::tests::values_are_those_of_the_reference_on_boards_with_any_tiles,

@@ -2,14 +2,14 @@
 
 use crate::ntuple::{Network, NetworkEvaluator};
 use crate::{Action, Board, BoardError, Game2048, Heuristic, Move, Moves, Position, reference, tables};
-use bitply_arena::playable::{self, AnySearch, Grid, Mark};
+use bitply_arena::playable::{self, AnySearch, Grid, Line, Mark};
 use bitply_arena::{Keys, Playable, PlayerError, PlayerSpec};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
 use bitply_core::text::ParseError;
 use bitply_search::{
-    Analysis, Backup, Budget, ConfigError, Evaluator, Expectimax, ExpectimaxConfig, Leaf, Mcts, MctsConfig, MonteCarlo,
-    MonteCarloConfig, MoveValue, Observer, Search,
+    Analysis, Backup, Budget, ConfigError, Evaluator, Expectimax, ExpectimaxConfig, Game, Leaf, Mcts, MctsConfig,
+    MonteCarlo, MonteCarloConfig, MoveValue, Observer, Search,
 };
 
 /// After a board's text, it marks an afterstate: the new tile is still to come.
@@ -87,6 +87,27 @@ impl Playable for Game2048 {
             0 => Mark::Empty,
             tile => Mark::Text(tile.to_string()),
         }))
+    }
+
+    fn deal(&self, seed: u64, number: u64) -> (Line<Self>, Rng) {
+        let (board, tiles) = Board::deal(seed, number);
+        (Line::from_position(self, board.into()), tiles)
+    }
+
+    fn observation_shape(&self) -> Vec<usize> {
+        vec![4, 4]
+    }
+
+    #[inline]
+    fn observe(&self, position: &Position, _: usize, cells: &mut [u8]) {
+        cells.copy_from_slice(&position.board().exponents());
+    }
+
+    #[inline]
+    fn actions(&self, position: &Position, mut visit: impl FnMut(usize, Action)) {
+        if !position.awaits_tile() {
+            self.moves(position, |action| action.slide().into_iter().for_each(|mv| visit(mv as usize, action)));
+        }
     }
 
     fn own_player(&self, spec: &PlayerSpec) -> Result<Player, PlayerError> {

@@ -1,6 +1,7 @@
 //! Whole games and playouts on all cores.
 
 use crate::{Action, Board, Game2048, Player, Playout, Playouts, Totals};
+use bitply_arena::playable::streams;
 use bitply_arena::{Error, Playable, PlayerError, PlayerSpec, SoloGame, Watcher, spread};
 use bitply_core::Rng;
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,21 @@ pub struct Outcome {
     pub largest_tile: u32,
 }
 
+impl Outcome {
+    /// That of a game which ended on this board.
+    pub fn new(board: Board, score: u32, moves: u32) -> Self {
+        Self { score, moves, largest_tile: board.largest_tile() }
+    }
+}
+
+impl Board {
+    /// The first board of the game with this number in a run, and the random numbers for [`play`](Self::play).
+    pub fn deal(seed: u64, game: u64) -> (Self, Rng) {
+        let mut tiles = streams(seed, game).0;
+        (Self::new_game(&mut tiles), tiles)
+    }
+}
+
 impl SoloGame for Game2048 {
     const NAME: &'static str = <Self as Playable>::NAME;
     const PLAY_VERSION: u32 = <Self as Playable>::PLAY_VERSION;
@@ -36,10 +52,8 @@ impl SoloGame for Game2048 {
     }
 
     fn play(&self, player: &mut Player, seed: u64, game: u64, watcher: &dyn Watcher) -> Option<Outcome> {
-        // The player has a stream of its own, so its thinking does not change the tiles that come.
-        let mut tiles = Rng::stream(seed, game);
-        let mut thoughts = tiles.split();
-        let (mut board, mut score, mut moves) = (Board::new_game(&mut tiles), 0, 0);
+        let (mut board, mut tiles) = Board::deal(seed, game);
+        let (mut thoughts, mut score, mut moves) = (streams(seed, game).1, 0, 0);
         player.new_game();
         while let Some(Action::Slide(mv)) = player.best_move(&board.into(), &mut thoughts, watcher) {
             if watcher.should_stop() {
@@ -48,7 +62,7 @@ impl SoloGame for Game2048 {
             let turn = board.play(mv, &mut tiles);
             (board, score, moves) = (turn.board, score + turn.score, moves + 1);
         }
-        Some(Outcome { score, moves, largest_tile: board.largest_tile() })
+        Some(Outcome::new(board, score, moves))
     }
 }
 

@@ -4,6 +4,8 @@
 //! [`Solver`] proves VCF and VCT wins, and [`Gomoku`] is the game for the shared searches and players. [`serve`] is `pbrain-bitply`.
 
 #[cfg(feature = "arena")]
+mod arrays;
+#[cfg(feature = "arena")]
 mod bench;
 mod clock;
 #[cfg(feature = "arena")]

@@ -1,5 +1,6 @@
 //! Gomoku as a [`Playable`] game, with its own players.
 
+use crate::arrays::{PLANES, action_of};
 use crate::clock::budget_within;
 use crate::either::EitherEngine;
 use crate::level::Handicapped;
@@ -63,6 +64,33 @@ impl Playable for Gomoku {
 
     fn cell_of(&self, _: &Position, point: Point) -> Option<Cell> {
         Some(point.cell())
+    }
+
+    fn observation_shape(&self) -> Vec<usize> {
+        let size = self.empty().size();
+        vec![PLANES, size.height(), size.width()]
+    }
+
+    fn observe(&self, position: &Position, player: usize, cells: &mut [u8]) {
+        position.write_planes(player, cells);
+    }
+
+    fn action_count(&self) -> usize {
+        self.empty().size().area()
+    }
+
+    fn actions(&self, position: &Position, mut visit: impl FnMut(usize, Point)) {
+        position.moves().for_each(|point| visit(action_of(position.size(), point), point));
+    }
+
+    fn mask(&self, position: &Position, legal: &mut [bool]) {
+        position.write_mask(legal);
+    }
+
+    #[inline]
+    fn move_of(&self, position: &Position, action: usize) -> Option<Point> {
+        let size = position.size();
+        size.point(action % size.width(), action / size.width()).filter(|&point| position.allows(point))
     }
 
     fn opening(&self, start: &Position, rng: &mut Rng) -> Option<Vec<Point>> {

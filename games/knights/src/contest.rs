@@ -1,7 +1,8 @@
 //! Mad Knights for the shared match runner, which then stands in for the contest's referee.
 
+use crate::codingame::{FIRST_TURN, LATER_TURN};
 use crate::{Colour, Knights, Position, Square};
-use bitply_arena::matches::{Clock, Fault, Link, MatchGame, Transcript};
+use bitply_arena::matches::{Clock, Clocks, Fault, Link, MatchGame, Transcript};
 use bitply_arena::playable::Line;
 use bitply_core::simd::Isa;
 
@@ -16,6 +17,18 @@ pub struct Contest {
 }
 
 impl Contest {
+    /// The usual length of a match.
+    pub const GAMES: u64 = 120;
+
+    /// The contest's, which have no margin.
+    pub fn clocks() -> Clocks {
+        let mut clocks = Clocks::default();
+        clocks.turn_time = LATER_TURN;
+        clocks.first_turn_time = Some(FIRST_TURN);
+        clocks.margin = std::time::Duration::ZERO;
+        clocks
+    }
+
     /// A match from random starts.
     pub fn new(isa: Isa) -> Self {
         Self { isa }

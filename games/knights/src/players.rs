@@ -3,7 +3,7 @@
 use crate::codingame::thinking_time;
 use crate::{Colour, Engine, Knights, ParseError, Position, Square, perft, reference};
 use bitply_arena::matches::Clock;
-use bitply_arena::playable::{self, AnySearch, Grid, Mark};
+use bitply_arena::playable::{self, AnySearch, Grid, Line, Mark};
 use bitply_arena::{Keys, Playable, PlayerError, PlayerSpec};
 use bitply_core::simd::Isa;
 use bitply_core::{BitGrid, Cell, Rng};
@@ -72,6 +72,33 @@ impl Playable for Knights {
 
     fn cell_of(&self, _: &Position, to: Square) -> Option<Cell> {
         Some(to.cell())
+    }
+
+    fn deal(&self, seed: u64, number: u64) -> (Line<Self>, Rng) {
+        (Line::from_position(self, Position::seeded_start(seed, number)), playable::streams(seed, number).0)
+    }
+
+    /// Each knight that is still in, and the free squares.
+    fn observation_shape(&self) -> Vec<usize> {
+        vec![4, 8, 8]
+    }
+
+    #[inline]
+    fn observe(&self, position: &Position, player: usize, cells: &mut [u8]) {
+        for (plane, colour) in Colour::ALL[player].round().into_iter().enumerate() {
+            cells[64 * plane + position.knight(colour).index()] = position.scores()[colour as usize].is_none().into();
+        }
+        let free = position.free().words()[0];
+        cells[3 * 64..][..64].iter_mut().enumerate().for_each(|(square, cell)| *cell = (free >> square) as u8 & 1);
+    }
+
+    fn action_count(&self) -> usize {
+        64
+    }
+
+    #[inline]
+    fn actions(&self, position: &Position, mut visit: impl FnMut(usize, Square)) {
+        position.moves().for_each(|to| visit(to.index(), to));
     }
 
     fn budget(&self, position: &Position, clock: Clock) -> Budget {

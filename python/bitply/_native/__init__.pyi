@@ -1,10 +1,10 @@
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeAlias, final
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Generic, Literal, TypeAlias, TypeVar, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from typing_extensions import Self
+from typing_extensions import Self, disjoint_base
 
 from . import flow as flow
 from . import game2048 as game2048
@@ -14,10 +14,110 @@ from . import py2048 as py2048
 from . import room as room
 from . import tetris as tetris
 
-__all__ = ["Bitboard", "Output", "__version__", "flow", "game2048", "gomoku", "knights", "py2048", "room", "tetris"]
+__all__ = [
+    "BatchEnv",
+    "Bitboard",
+    "Output",
+    "Policy",
+    "Search",
+    "SearchResult",
+    "__version__",
+    "command_line",
+    "flow",
+    "game2048",
+    "gomoku",
+    "knights",
+    "py2048",
+    "room",
+    "tetris",
+]
 __version__: str
 
 _Walls: TypeAlias = tuple[Bitboard, Bitboard] | None
+_Observation: TypeAlias = tuple[NDArray[np.uint8], NDArray[np.bool_]]
+_Step: TypeAlias = tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_]]
+_Rows: TypeAlias = ArrayLike | slice | None
+_Position = TypeVar("_Position")
+_Given = TypeVar("_Given")
+
+def command_line(python: str, words: Sequence[str]) -> int: ...
+
+@disjoint_base
+class BatchEnv(Generic[_Position, _Given]):
+    def __new__(
+        cls,
+        n: int,
+        seed: int | None = None,
+        threads: int = 1,
+        *,
+        game: int = 0,
+        restart: Literal["same_step", "next_step"] = "same_step",
+        **rules: Any,
+    ) -> Self: ...
+    def reset(self, seed: int | None = None, *, game: int | None = None, rows: _Rows = None) -> _Observation: ...
+    def observe(self, player: int | None = None) -> _Observation: ...
+    def step(self, actions: ArrayLike, out: _Step | None = None) -> _Step: ...
+    def positions(self) -> list[_Position]: ...
+    def set(self, positions: Iterable[_Given] | Self, rows: _Rows = None) -> _Observation: ...
+    @property
+    def to_move(self) -> NDArray[np.int64]: ...
+    @property
+    def games(self) -> NDArray[np.uint64]: ...
+    @property
+    def seed(self) -> int: ...
+    @property
+    def players(self) -> int: ...
+    def copy(self) -> Self: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, memo: Any, /) -> Self: ...
+    def __getnewargs_ex__(self) -> tuple[tuple[Any, ...], dict[str, Any]]: ...
+    def __setstate__(self, state: Any) -> None: ...
+    def __len__(self) -> int: ...
+
+@final
+class SearchResult:
+    @property
+    def actions(self) -> NDArray[np.int64]: ...
+    @property
+    def values(self) -> NDArray[np.float32]: ...
+    @property
+    def visits(self) -> NDArray[np.int32]: ...
+    @property
+    def policy(self) -> NDArray[np.float32]: ...
+    @property
+    def action_values(self) -> NDArray[np.float32]: ...
+
+@disjoint_base
+class Search(Generic[_Given]):
+    def __new__(
+        cls,
+        evaluate: Callable[[NDArray[np.uint8], NDArray[np.bool_]], tuple[ArrayLike, ArrayLike]],
+        simulations: int = 100,
+        *,
+        method: Literal["puct", "gumbel"] = "puct",
+        noise: float = 0.0,
+        temperature: float = 0.0,
+        seed: int | None = None,
+        alpha: float | None = None,
+        exploration: float | None = None,
+        considered: int | None = None,
+        value_scale: float | None = None,
+        memory: int | None = None,
+    ) -> Self: ...
+    def run(self, positions: Iterable[_Given] | BatchEnv[Any, _Given]) -> SearchResult: ...
+    def best_move(self, position: _Given) -> str | None: ...
+
+@final
+class Policy:
+    def __new__(
+        cls, function: Callable[..., Any] | Search[Any], *, batch: int | None = None, name: str | None = None
+    ) -> Self: ...
+    @property
+    def function(self) -> Callable[..., Any] | Search[Any]: ...
+    @property
+    def batch(self) -> int | None: ...
+    @property
+    def name(self) -> str | None: ...
 
 @final
 class Output:
@@ -43,6 +143,7 @@ class Bitboard:
     def regions(self, *, torus: bool = False, walls: _Walls = None) -> list[Bitboard]: ...
     def distances(self, start: Bitboard, *, torus: bool = False, walls: _Walls = None) -> NDArray[np.int32]: ...
     def territory(self, starts: Sequence[Bitboard], *, torus: bool = False, walls: _Walls = None) -> list[Bitboard]: ...
+    def _repr_svg_(self) -> str | None: ...
     def __and__(self, other: Bitboard, /) -> Bitboard: ...
     def __or__(self, other: Bitboard, /) -> Bitboard: ...
     def __xor__(self, other: Bitboard, /) -> Bitboard: ...

@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from typing import Any, ClassVar, Literal, SupportsIndex, TypeAlias, final
 
@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Self, disjoint_base
 
-from bitply._native import py2048
+from bitply import _native
+from bitply._native import Policy, py2048
 
 __all__ = [
     "DIRECTIONS",
@@ -14,12 +15,21 @@ __all__ = [
     "Board",
     "Grid",
     "Ledger",
+    "Player",
+    "Policy",
     "Position",
+    "Search",
     "Team",
     "Tile",
+    "action_of",
+    "afterstates",
     "best_move",
+    "move_of",
+    "observe",
+    "one_hot",
     "rollout",
     "run",
+    "train",
 ]
 
 DIRECTIONS: tuple[str, str, str, str]
@@ -27,8 +37,6 @@ DIRECTIONS: tuple[str, str, str, str]
 _Direction: TypeAlias = str | SupportsIndex
 _Rows: TypeAlias = Sequence[Sequence[SupportsIndex | None]] | NDArray[np.integer[Any]]
 _State: TypeAlias = Board | py2048.Board | Grid | Position | str | _Rows
-_Observation: TypeAlias = tuple[NDArray[np.uint8], NDArray[np.bool_]]
-_Step: TypeAlias = tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_]]
 _Path: TypeAlias = str | PathLike[str]
 
 @final
@@ -60,6 +68,7 @@ class Board:
         merge_count: int | None = None,
         *,
         seed: int | None = None,
+        game: int = 0,
     ) -> None: ...
     def make_move(self, direction: _Direction, /) -> bool: ...
     def can_move(self) -> bool: ...
@@ -73,6 +82,7 @@ class Board:
     @property
     def position(self) -> Position: ...
     def copy(self) -> Self: ...
+    def _repr_svg_(self) -> str: ...
     def __getnewargs_ex__(self) -> tuple[tuple[Any, ...], dict[str, Any]]: ...
 
 @final
@@ -92,22 +102,14 @@ class Position:
     def exponents(self) -> NDArray[np.uint8]: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+    def _repr_svg_(self) -> str: ...
 
 @final
-class BatchEnv:
-    def __new__(
-        cls,
-        n: int,
-        seed: int | None = None,
-        threads: int = 1,
-        *,
-        restart: Literal["same_step", "next_step"] = "same_step",
-    ) -> Self: ...
-    def reset(self, seed: int | None = None) -> _Observation: ...
-    def observe(self) -> _Observation: ...
-    def step(self, actions: ArrayLike, out: _Step | None = None) -> _Step: ...
-    def _abandon(self, game: int) -> None: ...
-    def __len__(self) -> int: ...
+class Player:
+    def __new__(cls, player: str = "expectimax:depth=6", *, seed: int | None = None) -> Self: ...
+    def best_move(self, board: _State) -> str | None: ...
+    def values(self, board: _State) -> dict[str, float | None]: ...
+    def new_game(self) -> None: ...
 
 @final
 class Ledger:
@@ -128,10 +130,40 @@ def rollout(
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]: ...
 def best_move(board: _State, player: str = "expectimax:depth=6", *, seed: int | None = None) -> str | None: ...
 def run(
-    players: str | Sequence[str],
+    players: _Player | Sequence[_Player],
     games: int = 100,
     *,
     seed: int = 0,
     threads: int | None = None,
     out: _Path | None = None,
+    **rules: Any,
 ) -> list[dict[str, Any]]: ...
+def afterstates(boards: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.bool_]]: ...
+def one_hot(boards: NDArray[np.uint8]) -> NDArray[np.uint8]: ...
+def train(
+    out: _Path,
+    *,
+    games: int | None = None,
+    seconds: float | None = None,
+    network: str | None = None,
+    stages: str | None = None,
+    optimistic: float | None = None,
+    method: Literal["td", "tc"] | None = None,
+    rate: float | None = None,
+    lambda_: float | None = None,
+    restart: float | None = None,
+    memory: int | None = None,
+    resume: bool = False,
+    force: bool = False,
+    seed: int = 0,
+    threads: int | None = None,
+) -> dict[str, Any]: ...
+
+_Player: TypeAlias = str | Callable[[Position], Any] | Policy | Search
+
+class BatchEnv(_native.BatchEnv[Position, _State]): ...
+class Search(_native.Search[_State]): ...
+
+def observe(positions: Iterable[_State] | BatchEnv) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]: ...
+def move_of(position: _State, action: SupportsIndex) -> str: ...
+def action_of(position: _State, move: str) -> int: ...

@@ -1,12 +1,30 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
-from typing import Any, Literal, TypeAlias, final
+from typing import Any, Literal, SupportsIndex, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self
 
-__all__ = ["GameFile", "Network", "Player", "Position", "Team", "play_match", "shipped_network"]
+from bitply import _native
+from bitply._native import Policy
+
+__all__ = [
+    "BatchEnv",
+    "GameFile",
+    "Network",
+    "Player",
+    "Policy",
+    "Position",
+    "Search",
+    "Team",
+    "action_of",
+    "env",
+    "match",
+    "move_of",
+    "observe",
+    "shipped_network",
+]
 
 _Colour: TypeAlias = Literal["black", "white"]
 _Path: TypeAlias = str | PathLike[str]
@@ -56,6 +74,7 @@ class Position:
     def size(self) -> tuple[int, int]: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+    def _repr_svg_(self) -> str: ...
 
 @final
 class Player:
@@ -85,5 +104,26 @@ class Team:
     @property
     def beats(self) -> int: ...
 
-def play_match(sides: Sequence[str], board: Position, games: int, seed: int, threads: int | None) -> list[int]: ...
 def shipped_network() -> bytes: ...
+
+_Player: TypeAlias = str | Callable[[Position], Any] | Policy | Search
+
+class BatchEnv(_native.BatchEnv[Position, Position]): ...
+class Search(_native.Search[Position]): ...
+
+def observe(positions: Iterable[Position] | BatchEnv) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]: ...
+def move_of(position: Position, action: SupportsIndex) -> str: ...
+def action_of(position: Position, move: _Point) -> int: ...
+def env(render_mode: str | None = None, **rules: Any) -> Any: ...
+def match(
+    players: Sequence[_Player],
+    games: int | None = None,
+    *,
+    seed: int = 0,
+    ms: int | None = None,
+    sprt: tuple[float, float] | None = None,
+    threads: int | None = None,
+    out: _Path | None = None,
+    records: _Path | None = None,
+    **rules: Any,
+) -> dict[str, Any]: ...

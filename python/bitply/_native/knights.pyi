@@ -1,16 +1,35 @@
-from typing import Any, Literal, TypeAlias, final
+from collections.abc import Callable, Iterable, Sequence
+from os import PathLike
+from typing import Any, Literal, SupportsIndex, TypeAlias, final
 
+import numpy as np
+from numpy.typing import NDArray
 from typing_extensions import Self
 
-__all__ = ["Player", "Position"]
+from bitply import _native
+from bitply._native import Policy
+
+__all__ = [
+    "BatchEnv",
+    "Player",
+    "Policy",
+    "Position",
+    "Search",
+    "action_of",
+    "env",
+    "match",
+    "move_of",
+    "observe",
+]
 
 _Colour: TypeAlias = Literal["red", "green", "blue"]
+_Path: TypeAlias = str | PathLike[str]
 
 @final
 class Position:
     def __new__(cls, text: str) -> Self: ...
     @staticmethod
-    def start(seed: int | None = None) -> Position: ...
+    def start(seed: int | None = None, game: int = 0) -> Position: ...
     def play(self, square: str) -> Position: ...
     def legal_moves(self) -> list[str]: ...
     def is_over(self) -> bool: ...
@@ -28,6 +47,7 @@ class Position:
     def ranks(self) -> list[str]: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+    def _repr_svg_(self) -> str: ...
 
 @final
 class Player:
@@ -35,3 +55,25 @@ class Player:
     def best_move(self, position: Position) -> str | None: ...
     def analyze(self, position: Position) -> list[dict[str, Any]]: ...
     def new_game(self) -> None: ...
+
+_Player: TypeAlias = str | Callable[[Position], Any] | Policy | Search
+
+class BatchEnv(_native.BatchEnv[Position, Position]): ...
+class Search(_native.Search[Position]): ...
+
+def observe(positions: Iterable[Position] | BatchEnv) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]: ...
+def move_of(position: Position, action: SupportsIndex) -> str: ...
+def action_of(position: Position, move: str) -> int: ...
+def env(render_mode: str | None = None, **rules: Any) -> Any: ...
+def match(
+    players: Sequence[_Player],
+    games: int | None = None,
+    *,
+    seed: int = 0,
+    ms: int | None = None,
+    sprt: tuple[float, float] | None = None,
+    threads: int | None = None,
+    out: _Path | None = None,
+    records: _Path | None = None,
+    **rules: Any,
+) -> list[dict[str, Any]]: ...

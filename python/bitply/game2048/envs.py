@@ -1,8 +1,7 @@
-"""2048 for Gymnasium. Importing this module registers `bitply/2048-v0`."""
+"""2048 for Gymnasium. Importing this module registers `bitply/2048-v0`, and `ID` has Gymnasium import it."""
 
 from __future__ import annotations
 
-import math
 import operator
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
@@ -10,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bitply._extras import extra
-from bitply.game2048 import DIRECTIONS, BatchEnv, Board, Position
+from bitply.game2048 import DIRECTIONS, Board, Position
+from bitply.game2048._episodes import MAX_ILLEGAL_MOVES, Episodes, board_space, first_game, limit, shown
 from bitply.game2048._picture import picture
 
 with extra("gymnasium"):
@@ -24,34 +24,16 @@ if TYPE_CHECKING:
 
 __all__ = ["ID", "Env", "VectorEnv"]
 
-ID = "bitply/2048-v0"
+_NAME = "bitply/2048-v0"
+ID = f"{__name__}:{_NAME}"
 
 _Boards = NDArray[np.uint8]
 _Info = dict[str, Any]
 _METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array", "human"], "render_fps": 10}
-# Random actions make this many illegal moves in a row with a probability below 1e-12.
-_MAX_ILLEGAL_MOVES = 100
 
 
-def _board_space() -> spaces.Space[Any]:
-    return spaces.Box(0, 17, (4, 4), np.uint8)
-
-
-def _next_seed(random: np.random.Generator) -> int:
-    return int(random.integers(2**63))
-
-
-def _illegal_move_limit(max_illegal_moves: int | None) -> float:
-    if max_illegal_moves is None:
-        return math.inf
-    if operator.index(max_illegal_moves) < 1:
-        raise ValueError(f"max_illegal_moves must be 1 or more, or None, not {max_illegal_moves}")
-    return max_illegal_moves
-
-
-def _refuse_options(options: _Info | None) -> None:
-    if options:
-        raise ValueError(f"unknown options {list(options)}; reset takes none")
+def _seed_of_games(seed: int | None, random: np.random.Generator) -> int:
+    return int(random.integers(2**63)) if seed is None else seed % 2**64
 
 
 class _Renderer:
@@ -86,13 +68,18 @@ class Env(gymnasium.Env[_Boards, np.int64]):
 
     metadata = _METADATA
 
-    def __init__(self, render_mode: str | None = None, max_illegal_moves: int | None = _MAX_ILLEGAL_MOVES) -> None:
+    def __init__(
+        self, render_mode: str | None = None, max_illegal_moves: int | None = MAX_ILLEGAL_MOVES, one_hot: bool = False
+    ) -> None:
         self._renderer = _Renderer(render_mode)
         self.render_mode = render_mode
-        self.observation_space = _board_space()
+        self._is_one_hot = one_hot
+        self.observation_space = board_space(one_hot)
         self.action_space = spaces.Discrete(4)
         self._board = Board(seed=0)
-        self._illegal_move_limit = _illegal_move_limit(max_illegal_moves)
+        self._seed: int | None = None
+        self._next_game = 0
+        self._illegal_move_limit = limit("max_illegal_moves", max_illegal_moves)
         self._illegal_moves = 0
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -103,12 +90,16 @@ class Env(gymnasium.Env[_Boards, np.int64]):
     def _observe(self) -> tuple[_Boards, _Info]:
         exponents = self._board.exponents()
         self._renderer.show(exponents, self._board.score, self.metadata["render_fps"])
-        return exponents, {"action_mask": self.action_masks().astype(np.int8), "score": self._board.score}
+        info = {"action_mask": self.action_masks().astype(np.int8), "score": self._board.score}
+        return shown(exponents, self._is_one_hot), info
 
     def reset(self, *, seed: int | None = None, options: _Info | None = None) -> tuple[_Boards, _Info]:
-        _refuse_options(options)
+        game = first_game(options)
         super().reset(seed=seed)
-        self._board = Board(seed=_next_seed(self.np_random))
+        if seed is not None or self._seed is None:
+            self._seed, self._next_game = _seed_of_games(seed, self.np_random), 0
+        game = self._next_game if game is None else game
+        self._board, self._next_game = Board(seed=self._seed, game=game), game + 1
         self._illegal_moves = 0
         return self._observe()
 
@@ -139,66 +130,62 @@ class VectorEnv(gymnasium.vector.VectorEnv[_Boards, NDArray[Any], NDArray[Any]])
         threads: int = 1,
         max_episode_steps: int | None = None,
         render_mode: str | None = None,
-        max_illegal_moves: int | None = _MAX_ILLEGAL_MOVES,
+        max_illegal_moves: int | None = MAX_ILLEGAL_MOVES,
+        one_hot: bool = False,
     ) -> None:
         self._renderer = _Renderer(render_mode)
         self.render_mode = render_mode
-        if max_episode_steps is not None:
-            raise ValueError('for max_episode_steps, give make_vec vectorization_mode="sync"')
-        self._batch = BatchEnv(num_envs, threads=threads, restart="next_step")
+        self._episodes = Episodes(num_envs, None, threads, max_episode_steps, max_illegal_moves)
+        self._is_one_hot, self._is_seeded = one_hot, False
         self.num_envs = num_envs
-        self.single_observation_space = _board_space()
+        self.single_observation_space = board_space(one_hot)
         self.single_action_space = spaces.Discrete(4)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._scores = np.zeros(num_envs, np.int64)
-        self._goes_on = np.ones(num_envs, np.bool_)
-        self._illegal_move_limit = _illegal_move_limit(max_illegal_moves)
-        self._illegal_moves = np.zeros(num_envs, np.int64)
-        self._legal = self._batch.observe()[1]
-        self._row_starts = 4 * np.arange(num_envs)
+        # The rows whose games the last step ended, and those that it only truncated.
+        self._ended = self._cut_short = np.zeros(0, np.intp)
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal in each game."""
-        return self._legal.copy()
+        return self._episodes.legal.copy()
 
-    def _info(self, boards: _Boards) -> _Info:
-        self._renderer.show(boards[0], int(self._scores[0]), self.metadata["render_fps"])
-        info: _Info = {"action_mask": self.action_masks().view(np.int8), "score": self._scores.copy()}
-        return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}
+    def _observe(self) -> tuple[_Boards, _Info]:
+        boards, scores = self._episodes.boards, self._episodes.scores
+        self._renderer.show(boards[0], int(scores[0]), self.metadata["render_fps"])
+        info: _Info = {"action_mask": self.action_masks().view(np.int8), "score": scores.copy()}
+        return shown(boards, self._is_one_hot), info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}
 
     def reset(self, *, seed: int | None = None, options: _Info | None = None) -> tuple[_Boards, _Info]:
         if options and "reset_mask" in options:
             raise ValueError("reset_mask is not supported: the games restart by themselves")
-        _refuse_options(options)
+        game = first_game(options)
         if isinstance(seed, list | tuple):
             raise TypeError('for a list of seeds, give make_vec vectorization_mode="sync"')
-        super().reset(seed=None if seed is None else operator.index(seed))
-        boards, self._legal = self._batch.reset(_next_seed(self.np_random))
-        self._scores[:] = 0
-        self._goes_on[:] = True
-        self._illegal_moves[:] = 0
-        return boards, self._info(boards)
+        seed = None if seed is None else operator.index(seed)
+        super().reset(seed=seed)
+        self._episodes.reset(None if seed is None and self._is_seeded else _seed_of_games(seed, self.np_random), game)
+        self._is_seeded = True
+        self._ended = self._cut_short = np.zeros(0, np.intp)
+        return self._observe()
 
     def step(self, actions: NDArray[Any]) -> tuple[_Boards, NDArray[Any], NDArray[Any], NDArray[Any], _Info]:
-        for game in np.flatnonzero(self._illegal_moves >= self._illegal_move_limit).tolist():
-            self._batch._abandon(game)
-        boards, rewards, terminated, legal = self._batch.step(actions)
-        was_legal = self._legal.take(self._row_starts + np.asarray(actions, np.intp))
-        self._illegal_moves = (self._illegal_moves + 1) * (self._goes_on & ~was_legal)
-        truncated = self._illegal_moves >= self._illegal_move_limit
-        self._scores = self._scores * self._goes_on + rewards.astype(np.int64)
-        self._goes_on = ~(terminated | truncated)
-        self._legal = legal
-        return boards, rewards, terminated, truncated, self._info(boards)
+        rewards, terminated, truncated = self._episodes.step(actions)
+        # The batch has restarted the games that had no move left.
+        self._episodes.restart(self._cut_short)
+        self._episodes.forget(self._ended)
+        rewards[self._ended] = terminated[self._ended] = truncated[self._ended] = False
+        self._ended = np.flatnonzero(terminated | truncated)
+        self._cut_short = self._ended[~terminated[self._ended]]
+        boards, info = self._observe()
+        return boards, rewards, terminated, truncated, info
 
     def render(self) -> Any:
         if self.render_mode in (None, "human"):
             return None
-        return tuple(map(self._renderer.frame, self._batch.observe()[0], self._scores.tolist()))
+        return tuple(map(self._renderer.frame, self._episodes.batch.observe()[0], self._episodes.scores.tolist()))
 
     def close_extras(self, **kwargs: Any) -> None:
         self._renderer.close()
 
 
-gymnasium.register(ID, entry_point=f"{__name__}:Env", vector_entry_point=f"{__name__}:VectorEnv")
+gymnasium.register(_NAME, entry_point=f"{__name__}:Env", vector_entry_point=f"{__name__}:VectorEnv")

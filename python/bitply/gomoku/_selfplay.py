@@ -36,10 +36,11 @@ class SelfPlay:
         if address is None:
             file.fill(threads)
         elif len(file.missing(0)):
-            from bitply._cluster import Dealer, connected
+            from bitply._cluster import Dealer, MissingGames, connected
 
             team = partial(self.team, self.weights.read_bytes() if self.weights else None)
             # Ray prints its warnings, which would spoil the results on stdout.
             with redirect_stdout(sys.stderr), connected(address) as cores:
-                Dealer(file, [self.player], team, _SECONDS_TO_HANG, complain).play(cores, stop_at_gap=True)
+                backlog = MissingGames(file, [self.player], stop_at_gap=True)
+                Dealer(backlog, team, _SECONDS_TO_HANG, complain).play(min(cores, len(backlog)))
         return len(file.missing(0))

@@ -10,7 +10,7 @@ from typing import Any
 
 from bitply import _signals
 from bitply._native import Output
-from bitply._native.gomoku import Network, Position, play_match
+from bitply._native.gomoku import Network, Position, match
 from bitply.gomoku import _commands
 from bitply.gomoku._files import read_network, replace
 from bitply.gomoku._selfplay import SelfPlay
@@ -139,7 +139,9 @@ class _Loop:
         if best:
             self._say(f"round {number}: {given.match_games} games against {best.name}")
             sides = [f"{puct},weights={path}" for path in (self._file(number, "safetensors"), best)]
-            wins, draws, lost = play_match(sides, self._board, given.match_games, seed, given.threads)
+            rule, size = self._board.rule, self._board.size
+            score = match(sides, given.match_games, seed=seed, threads=given.threads, rule=rule, size=size)
+            wins, draws, lost = score["wins"], score["draws"], score["losses"]
         is_kept = best is None or wins > lost
         result = {"round": number, "wins": wins, "draws": draws, "losses": lost, "kept": is_kept} | losses
         self._state |= {"best": number if is_kept else self._state["best"], "rounds": [*self._state["rounds"], result]}

@@ -52,13 +52,14 @@ def _settings(players: list[str], grid: list[list[str]]) -> list[str]:
 
 
 def _on_ray(players: list[str], arguments: argparse.Namespace) -> tuple[list[dict[str, Any]], int]:
-    from bitply._cluster import Dealer, connected
+    from bitply._cluster import Dealer, MissingGames, connected
 
     ledger = Ledger(players, arguments.games, arguments.seed, arguments.out)
     # Ray prints its warnings, which would spoil the results on stdout.
     with redirect_stdout(sys.stderr), connected(arguments.ray) as cores:
-        dealer = Dealer(ledger, players, partial(Team, players, arguments.seed), arguments.timeout, _complain)
-        dealer.play(min(cores, arguments.threads or cores))
+        backlog = MissingGames(ledger, players)
+        dealer = Dealer(backlog, partial(Team, players, arguments.seed), arguments.timeout, _complain)
+        dealer.play(min(cores, arguments.threads or cores, len(backlog)))
     standings = ledger.standings()
     missing = arguments.games * len(players) - sum(standing["games"] for standing in standings)
     if missing:

@@ -1,190 +1,161 @@
-//! Many games that move together, for reinforcement learning.
+//! 2048's `BatchEnv`, which has a kernel of its own, and the functions on arrays of boards.
 
-use crate::arguments::{Whole, choice, seed_or_random};
-use crate::results::{invalid, zeros};
-use bitply_2048::{Batch, BatchError, BatchOutput, Restart};
+use super::binding::Tiles;
+use super::position::Position;
+use bitply_2048::{Batch, BatchError, BatchOutput, Board, Game2048};
+use bitply_arena::Playable;
+use bitply_core::Rng;
 use bitply_core::simd::Isa;
-use numpy::ndarray::{Dimension, IntoDimension};
-use numpy::{
-    Element, PyArray, PyArray1, PyArray2, PyArray3, PyArrayDescrMethods, PyArrayMethods, PyReadwriteArray,
-    PyUntypedArray, PyUntypedArrayMethods,
-};
+use bitply_learn::batched::StepOutput;
+use bitply_python::Rules;
+use bitply_python::arrays::{Actions, Array, Output, array_of, dense};
+use bitply_python::batch::{AnyBatch, BatchSettings, lines_for};
+use bitply_python::results::invalid;
+use numpy::{PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
-use std::borrow::Cow;
-use std::ops::Range;
+use std::any::Any;
 
-const MOST_GAMES: usize = 100_000_000;
-/// A step of fewer takes less time than getting the GIL back would.
-const GAMES_WORTH_DETACHING: usize = 2048;
+/// That of the largest tile that a game can reach.
+const LARGEST_EXPONENT: u8 = 17;
 
-/// n games of 2048 that move together.
-#[pyclass(module = "bitply.game2048")]
-pub struct BatchEnv(Batch);
+#[derive(Clone)]
+pub struct Boards(pub Rules<Game2048>, pub Batch);
 
-type Observation<'py> = (Bound<'py, PyArray3<u8>>, Bound<'py, PyArray2<bool>>);
-type Step<'py> =
-    (Bound<'py, PyArray3<u8>>, Bound<'py, PyArray1<f32>>, Bound<'py, PyArray1<bool>>, Bound<'py, PyArray2<bool>>);
-
-/// An array that a step fills. One with gaps in its memory is filled by way of another.
-struct Output<'py, T: Element, D: Dimension> {
-    given: Bound<'py, PyArray<T, D>>,
-    dense: PyReadwriteArray<'py, T, D>,
-}
-
-impl<'py, T: Element, D: Dimension> Output<'py, T, D> {
-    fn new(
-        py: Python<'py>,
-        name: &str,
-        given: Option<&Bound<'py, PyAny>>,
-        shape: impl IntoDimension<Dim = D>,
-    ) -> PyResult<Self> {
-        let shape = shape.into_dimension();
-        let fresh = || zeros::<T, D>(py, shape.slice());
-        let given = given.map_or_else(fresh, |given| Self::checked(name, given, shape.slice()))?;
-        let refusal = |_| invalid(format!("{name} in out is read-only, or shares memory with another argument"));
-        let mut dense = given.try_readwrite().map_err(refusal)?;
-        if !given.is_c_contiguous() || !given.is_aligned() {
-            dense = fresh()?.readwrite();
+impl Boards {
+    pub fn new(rules: Rules<Game2048>, settings: BatchSettings) -> PyResult<Self> {
+        let batch = Batch::new(settings.count, settings.seed, Isa::best());
+        let mut batch = batch.map_err(|error| PyMemoryError::new_err(error.to_string()))?;
+        if settings.first > 0 {
+            batch.deal(settings.seed, settings.first);
         }
-        Ok(Self { given, dense })
-    }
-
-    fn checked(name: &str, given: &Bound<'py, PyAny>, shape: &[usize]) -> PyResult<Bound<'py, PyArray<T, D>>> {
-        let dtype = numpy::dtype::<T>(given.py());
-        let array = given.cast::<PyUntypedArray>().ok().filter(|array| array.dtype().is_equiv_to(&dtype));
-        let array = array.ok_or_else(|| PyTypeError::new_err(format!("{name} in out must be an array of {dtype}")))?;
-        if array.shape() != shape {
-            return Err(invalid(format!("{name} in out must have the shape {shape:?}, not {:?}", array.shape())));
-        }
-        Ok(given.cast()?.clone())
-    }
-
-    fn finish(self) -> PyResult<Bound<'py, PyArray<T, D>>> {
-        if !self.dense.is(&self.given) {
-            self.dense.copy_to(&self.given)?;
-        }
-        Ok(self.given)
+        Ok(Self(rules, batch.with_restart(settings.restart).with_threads(settings.threads)))
     }
 }
 
-/// The addresses of an array without gaps.
-fn span<T: Element, D: Dimension>(array: &Bound<'_, PyArray<T, D>>) -> Range<usize> {
-    array.data().addr()..array.data().addr() + array.len() * size_of::<T>()
-}
-
-/// Borrowing tells arrays apart by their owners, and two owners may share a buffer.
-fn refuse_overlaps(mut spans: [Range<usize>; 5]) -> PyResult<()> {
-    spans.sort_by_key(|span| span.start);
-    let are_apart = spans.windows(2).all(|pair| pair[0].end <= pair[1].start);
-    are_apart.then_some(()).ok_or_else(|| invalid("an array in out shares memory with another argument"))
-}
-
-/// Bytes that lie side by side are used as they are.
-fn as_bytes<'py>(actions: &Bound<'py, PyAny>, games: usize) -> PyResult<Bound<'py, PyArray1<u8>>> {
-    let py = actions.py();
-    let actions = match actions.cast::<PyUntypedArray>() {
-        Ok(array) => Cow::Borrowed(array),
-        Err(_) => Cow::Owned(py.import("numpy")?.call_method1("asarray", (actions,))?.cast_into()?),
-    };
-    if !b"iu".contains(&actions.dtype().kind()) {
-        return Err(PyTypeError::new_err(format!("actions must be integers, not {}", actions.dtype())));
-    }
-    if actions.shape() != [games] {
-        return Err(invalid(format!("actions must have the shape [{games}], not {:?}", actions.shape())));
-    }
-    let is_dense = actions.is_c_contiguous() && actions.is_aligned();
-    if is_dense && let Ok(bytes) = actions.cast::<PyArray1<u8>>() {
-        return Ok(bytes.clone());
-    }
-    let wide = match actions.cast::<PyArray1<i64>>() {
-        Ok(wide) if is_dense => wide.clone(),
-        _ => actions.call_method1("astype", ("int64", "C"))?.cast_into()?,
-    };
-    let wide = wide.try_readonly()?;
-    let wide = wide.as_slice()?;
-    if wide.iter().fold(0, |bits, action| bits | action) & !3 != 0 {
-        let game = wide.iter().position(|action| action & !3 != 0).unwrap_or(0);
-        return Err(invalid(BatchError::Action { game, action: actions.get_item(game)?.extract()? }));
-    }
-    Ok(PyArray1::from_iter(py, wide.iter().map(|&action| action as u8)))
-}
-
-#[pymethods]
-impl BatchEnv {
-    #[new]
-    #[pyo3(signature = (n, seed=None, threads=Whole(1), *, restart="same_step"))]
-    #[pyo3(text_signature = "(n, seed=None, threads=1, *, restart='same_step')")]
-    fn new(py: Python<'_>, n: Whole, seed: Option<Whole>, threads: Whole, restart: &str) -> PyResult<Self> {
-        let (n, threads) = (n.within("n", 1..=MOST_GAMES)?, threads.within("threads", 1..=1024)?);
-        let restart =
-            choice("restart", restart, &[("same_step", Restart::SameStep), ("next_step", Restart::NextStep)])?;
-        let seed = seed_or_random(py, seed)?;
-        let batch = py.detach(|| Batch::new(n, seed, Isa::best()));
-        Ok(Self(
-            batch
-                .map_err(|error| PyMemoryError::new_err(error.to_string()))?
-                .with_restart(restart)
-                .with_threads(threads),
-        ))
+impl AnyBatch for Boards {
+    fn is_of(&self, game: &str) -> bool {
+        game == Game2048::NAME
     }
 
-    /// Starts every game anew, and returns (boards, legal). With a seed, the games are those of a new BatchEnv.
-    #[pyo3(signature = (seed=None))]
-    fn reset<'py>(&mut self, py: Python<'py>, seed: Option<Whole>) -> PyResult<Observation<'py>> {
-        py.detach(|| self.0.reset(seed.map(|seed| seed.0)));
-        self.observe(py)
+    fn deal(&mut self, seed: u64, first: u64) {
+        self.1.deal(seed, first);
     }
 
-    /// Returns (boards, legal) as they are now.
-    fn observe<'py>(&self, py: Python<'py>) -> PyResult<Observation<'py>> {
-        let (mut boards, mut legal) = (
-            Output::new(py, "boards", None, [self.0.games(), 4, 4])?,
-            Output::new(py, "legal", None, [self.0.games(), 4])?,
-        );
-        let places = boards.dense.as_slice_mut()?.as_chunks_mut().0.iter_mut();
-        for ((cells, moves), seen) in places.zip(legal.dense.as_slice_mut()?.as_chunks_mut().0).zip(self.0.observe()) {
+    fn restart(&mut self, row: usize) {
+        self.1.restart(row);
+    }
+
+    fn observe(&self, _: Option<usize>, observations: &mut [u8], legal: &mut [bool]) {
+        let places = observations.as_chunks_mut().0.iter_mut().zip(legal.as_chunks_mut().0);
+        for ((cells, moves), seen) in places.zip(self.1.observe()) {
             (*cells, *moves) = seen;
         }
-        Ok((boards.finish()?, legal.finish()?))
     }
 
-    /// Makes one move in each game, and returns (boards, rewards, ends, legal): new arrays, or those of `out`.
-    #[pyo3(signature = (actions, out=None))]
-    fn step<'py>(&mut self, actions: &Bound<'py, PyAny>, out: Option<[Bound<'py, PyAny>; 4]>) -> PyResult<Step<'py>> {
-        let (py, n, given) = (actions.py(), self.0.games(), |place: usize| out.as_ref().map(|out| &out[place]));
-        let actions = as_bytes(actions, n)?.try_readonly()?;
-        let mut boards = Output::new(py, "boards", given(0), [n, 4, 4])?;
-        let mut rewards = Output::new(py, "rewards", given(1), [n])?;
-        let mut ends = Output::new(py, "ends", given(2), [n])?;
-        let mut legal = Output::new(py, "legal", given(3), [n, 4])?;
-        refuse_overlaps([
-            span(&actions),
-            span(&boards.dense),
-            span(&rewards.dense),
-            span(&ends.dense),
-            span(&legal.dense),
-        ])?;
-        let actions = actions.as_slice()?;
-        let output = BatchOutput {
-            boards: boards.dense.as_slice_mut()?.as_chunks_mut().0,
-            rewards: rewards.dense.as_slice_mut()?,
-            ends: ends.dense.as_slice_mut()?,
-            legal: legal.dense.as_slice_mut()?.as_chunks_mut().0,
-        };
-        let step = || self.0.step(actions, output);
-        if n >= GAMES_WORTH_DETACHING { py.detach(step) } else { step() }.map_err(invalid)?;
-        Ok((boards.finish()?, rewards.finish()?, ends.finish()?, legal.finish()?))
+    fn step(&mut self, actions: Actions<'_>, output: StepOutput<'_>) -> PyResult<()> {
+        let StepOutput { observations, rewards, ends, legal } = output;
+        let output =
+            BatchOutput { boards: observations.as_chunks_mut().0, rewards, ends, legal: legal.as_chunks_mut().0 };
+        match actions {
+            Actions::Bytes(actions) => self.1.step(actions, output),
+            Actions::Wide(wide) if wide.iter().fold(0, |bits, action| bits | action) & !3 != 0 => {
+                // A search gives -1 for a finished game, whose action is ignored.
+                let byte = |(game, &action): (usize, &i64)| match action {
+                    0..4 => Ok(action as u8),
+                    _ if self.1.row(game).0.is_over() => Ok(0),
+                    _ => Err(BatchError::Action { game, action: action.into() }),
+                };
+                let actions = wide.iter().enumerate().map(byte).collect::<Result<Vec<_>, _>>();
+                actions.and_then(|actions| self.1.step(&actions, output))
+            }
+            Actions::Wide(wide) => self.1.step(&Vec::from_iter(wide.iter().map(|&action| action as u8)), output),
+        }
+        .map_err(invalid)
     }
 
-    /// Gives up a game, whose next step ignores its action and starts a new one.
-    #[pyo3(name = "_abandon")]
-    fn abandon(&mut self, game: Whole) -> PyResult<()> {
-        self.0.abandon(game.within("game", 0..=self.0.games() - 1)?);
+    fn mover(&self, row: usize) -> Option<usize> {
+        (!self.1.row(row).0.is_over()).then_some(0)
+    }
+
+    fn position<'py>(&self, py: Python<'py>, row: usize) -> PyResult<Bound<'py, PyAny>> {
+        Ok(Bound::new(py, Position(self.1.row(row).0))?.into_any())
+    }
+
+    fn dice(&self, row: usize) -> (Rng, u64) {
+        let (_, tiles, number) = self.1.row(row);
+        (tiles, number)
+    }
+
+    fn set(&mut self, positions: &Bound<'_, PyAny>, rows: Vec<(usize, (Rng, u64))>) -> PyResult<()> {
+        for (line, (row, (tiles, number))) in lines_for::<Tiles>(&self.0, positions, rows.len())?.iter().zip(rows) {
+            self.1.set_row(row, line.position.board(), tiles, number);
+        }
         Ok(())
     }
 
-    fn __len__(&self) -> usize {
-        self.0.games()
+    fn boxed_clone(&self) -> Box<dyn AnyBatch> {
+        Box::new(self.clone())
     }
+
+    fn as_any(&self) -> &dyn Any {
+        self
+    }
+}
+
+/// An array of exponents whose last two axes are boards, and the axes before those.
+pub fn exponent_array<'py>(boards: &Bound<'py, PyAny>) -> PyResult<(PyReadonlyArrayDyn<'py, u8>, Vec<usize>)> {
+    let array = array_of("boards", boards, b"iu")?;
+    let refusal = || invalid(format!("boards must have the shape [n, 4, 4], not {:?}", array.shape()));
+    let axes = array.shape().strip_suffix(&[4, 4]).ok_or_else(refusal)?.to_vec();
+    if !array.is_instance_of::<PyArrayDyn<u8>>() {
+        // Other integers are tile values everywhere else.
+        let cause = format!("boards must be uint8 exponents, as the environments give them, not {}", array.dtype());
+        return Err(PyTypeError::new_err(cause));
+    }
+    let bytes = dense::<u8>(&array)?;
+    let cells = bytes.as_slice()?;
+    let most = cells.iter().fold(0, |most, &exponent| most.max(exponent));
+    if most > LARGEST_EXPONENT {
+        let game = cells.iter().position(|&exponent| exponent == most).unwrap_or(0) / 16;
+        let cause = format!("game {game}: an array of boards holds exponents from 0 to {LARGEST_EXPONENT}, not {most}");
+        return Err(invalid(cause));
+    }
+    Ok((bytes, axes))
+}
+
+pub fn boards_of(array: &Bound<'_, PyAny>) -> PyResult<Vec<Board>> {
+    let (cells, _) = exponent_array(array)?;
+    Ok(cells.as_slice()?.as_chunks().0.iter().filter_map(|&cells| Board::try_from_exponents(cells)).collect())
+}
+
+/// For boards of exponents, returns (after, points, legal), each with an axis for the four directions.
+///
+/// `after` has the boards before their new tiles. An illegal move leaves its board as it is.
+#[pyfunction]
+pub fn afterstates<'py>(boards: &Bound<'py, PyAny>) -> PyResult<(Array<'py, u8>, Array<'py, f32>, Array<'py, bool>)> {
+    let (py, (cells, axes)) = (boards.py(), exponent_array(boards)?);
+    let shape = |last: &[usize]| [&axes, last].concat();
+    let mut after = Output::new(py, &shape(&[4, 4, 4]))?;
+    let (mut points, mut legal) = (Output::new(py, &shape(&[4]))?, Output::new(py, &shape(&[4]))?);
+    bitply_2048::afterstates(
+        Isa::best(),
+        cells.as_slice()?.as_chunks().0,
+        after.slice()?.as_chunks_mut().0.as_chunks_mut().0,
+        points.slice()?.as_chunks_mut().0,
+        legal.slice()?.as_chunks_mut().0,
+    );
+    Ok((after.finish()?, points.finish()?, legal.finish()?))
+}
+
+/// For boards of exponents, 18 planes each: plane k has a 1 where the exponent is k.
+#[pyfunction]
+pub fn one_hot<'py>(boards: &Bound<'py, PyAny>) -> PyResult<Array<'py, u8>> {
+    const PLANES: usize = LARGEST_EXPONENT as usize + 1;
+    let (cells, axes) = exponent_array(boards)?;
+    let mut planes = Output::new(boards.py(), &[&axes[..], &[PLANES, 4, 4]].concat())?;
+    for (planes, board) in planes.slice()?.chunks_exact_mut(16 * PLANES).zip(cells.as_slice()?.chunks_exact(16)) {
+        board.iter().enumerate().for_each(|(cell, &exponent)| planes[16 * usize::from(exponent) + cell] = 1);
+    }
+    planes.finish()
 }

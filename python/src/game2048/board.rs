@@ -2,19 +2,19 @@
 
 use super::arguments::{board_of, direction, name_of, saved_board};
 use super::grid::Grid;
-use super::position::{Position, exponents};
+use super::position::{Position, exponents, svg};
 use super::py2048;
-use crate::arguments::{Whole, seed_or_random};
-use crate::results::invalid;
 use bitply_2048 as game;
 use bitply_core::Rng;
+use bitply_python::arguments::{Whole, seed_or_random};
+use bitply_python::results::invalid;
 use numpy::PyArray2;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 use std::collections::HashMap;
 
-/// A game of 2048 with its own random tiles: a new one, or from four rows of tile values.
+/// A game of 2048 with its own random tiles: number `game` of a run with this seed, or from four rows of tile values.
 ///
 /// From another Board it also takes the score and the merge count, and goes on with other random tiles.
 #[pyclass(subclass, module = "bitply.game2048")]
@@ -38,7 +38,7 @@ impl Board {
     /// It takes any arguments, since a subclass's `__init__` may have its own.
     #[new]
     #[pyo3(signature = (*_arguments, **keywords))]
-    #[pyo3(text_signature = "(state=None, score=None, merge_count=None, *, seed=None)")]
+    #[pyo3(text_signature = "(state=None, score=None, merge_count=None, *, seed=None, game=0)")]
     fn new(_arguments: &Bound<'_, PyTuple>, keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
         let Some(saved) = keywords.map_or(Ok(None), |keywords| keywords.get_item(SAVED))? else {
             return Ok(Self { board: game::Board::default(), rng: Rng::new(0), score: 0, merge_count: 0 });
@@ -48,16 +48,18 @@ impl Board {
         Ok(Self { board: saved_board(tiles)?, rng, score, merge_count })
     }
 
-    #[pyo3(signature = (state=None, score=None, merge_count=None, *, seed=None))]
+    #[pyo3(signature = (state=None, score=None, merge_count=None, *, seed=None, game=Whole(0)))]
     fn __init__(
         this: &Bound<'_, Self>,
         state: Option<&Bound<'_, PyAny>>,
         score: Option<Whole>,
         merge_count: Option<Whole>,
         seed: Option<Whole>,
+        game: Whole,
     ) -> PyResult<()> {
-        let (given, mut rng) = (state.map(board_of).transpose()?, Rng::new(seed_or_random(this.py(), seed)?));
-        let board = given.unwrap_or_else(|| game::Board::new_game(&mut rng));
+        let given = state.map(board_of).transpose()?;
+        let (first, rng) = game::Board::deal(seed_or_random(this.py(), seed)?, game.0);
+        let board = given.unwrap_or(first);
         let game = state.filter(|state| state.is_instance_of::<Self>() || state.is_instance_of::<py2048::Board>());
         let total = |given: Option<Whole>, name: &Bound<'_, PyString>| match (given, game) {
             (None, Some(game)) => game.getattr(name)?.extract(),
@@ -144,6 +146,10 @@ impl Board {
             return Ok(Bound::new(this.py(), this.try_borrow()?.clone())?.into_any());
         }
         this.py().import("copy")?.call_method1("copy", (this,))
+    }
+
+    fn _repr_svg_(&self) -> Option<String> {
+        svg(self.board)
     }
 
     fn __str__(&self) -> String {

@@ -1,7 +1,7 @@
 //! `Board.grid` and its cells.
 
 use super::board::Board;
-use crate::arguments::Whole;
+use bitply_python::arguments::Whole;
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};

@@ -1,9 +1,11 @@
 //! A board as a value.
 
 use super::arguments::{board_of, direction, name_of, saved_board, tile_of};
-use crate::arguments::Whole;
-use crate::results::invalid;
-use bitply_2048::Board;
+use bitply_2048::{Board, Game2048};
+use bitply_arena::Playable;
+use bitply_python::arguments::Whole;
+use bitply_python::picture::Picture;
+use bitply_python::results::invalid;
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
@@ -14,6 +16,10 @@ pub struct Position(pub Board);
 
 pub fn exponents(py: Python<'_>, board: Board) -> PyResult<Bound<'_, PyArray2<u8>>> {
     PyArray1::from_slice(py, &board.exponents()).reshape([4, 4])
+}
+
+pub fn svg(board: Board) -> Option<String> {
+    Some(Picture::new(Game2048::default().grid(&board.into())?).svg())
 }
 
 #[pymethods]
@@ -88,6 +94,10 @@ impl Position {
     /// A 4x4 array with k for the tile 2**k, and 0 for no tile.
     fn exponents<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u8>>> {
         exponents(py, self.0)
+    }
+
+    fn _repr_svg_(&self) -> Option<String> {
+        svg(self.0)
     }
 
     fn __eq__(&self, other: &Self) -> bool {

@@ -1,14 +1,15 @@
 //! Questions about one board.
 
 use super::arguments::{board_of, name_of};
-use crate::arguments::{Whole, seed_or_random};
-use crate::results::{invalid, zeros};
-use crate::waiting::{wait_for, wait_if};
-use bitply_2048::{Game2048, Player, Playouts};
+use bitply_2048::{Game2048, Move, Playouts, slide_values};
 use bitply_core::simd::Isa;
+use bitply_python::arguments::{Whole, seed_or_random};
+use bitply_python::player::SharedPlayer;
+use bitply_python::results::{invalid, zeros};
+use bitply_python::waiting::{wait_for, wait_if};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{IntoPyDict, PyDict, PyString};
 use std::sync::Mutex;
 
 const MOST_ROLLOUTS: usize = 100_000_000;
@@ -56,14 +57,43 @@ pub fn best_move<'py>(
     seed: Option<Whole>,
 ) -> PyResult<Option<Bound<'py, PyString>>> {
     // Players share the weights of a file while any of them lives, so keeping the last saves reading it each move.
-    static LAST: Mutex<Option<Player>> = Mutex::new(None);
+    static LAST: Mutex<Option<bitply_2048::Player>> = Mutex::new(None);
     let (py, board) = (board.py(), board_of(board)?);
     let seed = seed_or_random(py, seed)?;
     let best = wait_for(py, |watcher| {
-        let mut player = Player::new(&Game2048::default(), &player.parse()?)?;
+        let mut player = bitply_2048::Player::new(&Game2048::default(), &player.parse()?)?;
         let best = player.analyze_seeded(&board.into(), 1, seed, watcher).and_then(|analysis| analysis.best.slide());
         *LAST.lock().expect("another thread panicked") = Some(player);
         Ok::<_, bitply_arena::PlayerError>(best)
     })?;
     Ok(best.map_err(invalid)?.map(|best| name_of(py, best).clone()))
+}
+
+/// A player from a string such as "expectimax:depth=3". It remembers its searches until `new_game`.
+#[pyclass(frozen, module = "bitply.game2048")]
+pub struct Player(SharedPlayer<Game2048>);
+
+#[pymethods]
+impl Player {
+    #[new]
+    #[pyo3(signature = (player="expectimax:depth=6", *, seed=None))]
+    fn new(py: Python<'_>, player: &str, seed: Option<Whole>) -> PyResult<Self> {
+        SharedPlayer::new(py, &Game2048::default(), player, seed).map(Self)
+    }
+
+    /// Its move, or None if the game is over.
+    fn best_move<'py>(&self, board: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyString>>> {
+        let best = self.0.analyze(board.py(), &board_of(board)?.into(), 1, |analysis| analysis.best.slide())?;
+        Ok(best.flatten().map(|best| name_of(board.py(), best).clone()))
+    }
+
+    /// Each direction's value on its own scale, as in `bitply 2048 best --json`. None for one that it cannot value.
+    fn values<'py>(&self, board: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
+        let values = self.0.analyze(board.py(), &board_of(board)?.into(), 1, slide_values)?.unwrap_or_default();
+        Move::ALL.map(Move::name).into_iter().zip(values).into_py_dict(board.py())
+    }
+
+    fn new_game(&self, py: Python<'_>) {
+        self.0.new_game(py);
+    }
 }

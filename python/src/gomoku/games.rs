@@ -1,13 +1,12 @@
-//! The games of the training loop: self-play, here or on other machines, and matches.
+//! The games of the training loop: self-play, here or on other machines.
 
 use super::Position;
-use crate::arguments::{Whole, threads_or_all};
-use crate::results::{invalid, run_failed, warn};
-use crate::waiting::{Pulse, wait_for};
-use bitply_arena::matches::Match;
 use bitply_arena::{Output, Replace};
 use bitply_core::simd::Isa;
-use bitply_gomoku::{self as gomoku, Contest, SelfPlay};
+use bitply_gomoku::{self as gomoku, SelfPlay};
+use bitply_python::arguments::{Whole, threads_or_all};
+use bitply_python::results::{invalid, run_failed, warn};
+use bitply_python::waiting::{Pulse, wait_for};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use std::path::PathBuf;
@@ -86,20 +85,4 @@ impl Team {
     fn beats(&self) -> u64 {
         self.beats.load(Relaxed)
     }
-}
-
-/// The wins, draws and losses of `a`, as in `bitply match gomoku`.
-#[pyfunction]
-pub fn play_match(
-    py: Python<'_>,
-    sides: [String; 2],
-    board: &Position,
-    games: Whole,
-    seed: Whole,
-    threads: Option<Whole>,
-) -> PyResult<[u64; 3]> {
-    let mut settings = Match::new(sides[0].parse().map_err(invalid)?, sides[1].parse().map_err(invalid)?, games.0);
-    (settings.seed, settings.threads) = (seed.0, threads_or_all(threads)?);
-    let contest = Contest::new(board.now.size(), board.now.rule());
-    Ok(wait_for(py, |watcher| settings.play(&contest, watcher))?.map_err(run_failed)?.tally())
 }

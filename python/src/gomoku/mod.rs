@@ -1,13 +1,17 @@
 //! `bitply.gomoku`.
 
+mod binding;
 mod games;
 mod network;
 
-use crate::arguments::Whole;
-use crate::player::SharedPlayer;
-use crate::results::{invalid, plain_data};
+use bitply_arena::playable::{Grid, Mark};
+use bitply_core::Cell;
 use bitply_core::simd::Isa;
 use bitply_gomoku::{self as gomoku, Collection, Colour, Gomoku, Point, ReadOptions, Record, RecordFormat, Size};
+use bitply_python::arguments::Whole;
+use bitply_python::picture::Picture;
+use bitply_python::player::SharedPlayer;
+use bitply_python::results::{invalid, plain_data};
 use numpy::{IntoPyArray, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyString};
@@ -209,6 +213,15 @@ impl Position {
         (self.now.size().width(), self.now.size().height())
     }
 
+    fn _repr_svg_(&self) -> String {
+        let (width, height) = self.size();
+        let stone = |cell: Cell| self.now.at(Point::new(cell.x, height - 1 - cell.y)?);
+        let grid =
+            Grid::new(width, height, |cell| stone(cell).map_or(Mark::Empty, |colour| Mark::Stone(colour as usize)));
+        let last = self.record.moves.last().map(|(point, _)| Cell::new(point.x(), height - 1 - point.y()));
+        Picture { last, ..Picture::new(grid).with_coordinates() }.svg()
+    }
+
     fn __eq__(&self, other: &Self) -> bool {
         self.now == other.now
     }
@@ -269,7 +282,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<network::Network>()?;
     module.add_class::<games::GameFile>()?;
     module.add_class::<games::Team>()?;
-    module.add_function(wrap_pyfunction!(games::play_match, module)?)?;
+    bitply_python::register::<binding::Stones>(module, "bitply.gomoku")?;
+    bitply_python::add_match::<binding::Stones>(module)?;
     module.add_function(wrap_pyfunction!(network::shipped_network, module)?)?;
     module.add_class::<Player>()
 }

@@ -1,9 +1,9 @@
 //! A look at what a network says.
 
 use super::Position;
-use crate::results::invalid;
 use bitply_core::simd::Isa;
 use bitply_gomoku as gomoku;
+use bitply_python::results::invalid;
 use numpy::{IntoPyArray, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use std::path::PathBuf;

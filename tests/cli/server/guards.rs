@@ -2,7 +2,7 @@
 
 use super::client::{begin, get, post, receive, send};
 use super::{answer, refusal, start};
-use crate::catalog::CATALOG;
+use bitply::program::CATALOG;
 use bitply::web::{Server, Settings};
 use serde_json::json;
 use std::io::Read;

@@ -8,7 +8,7 @@ mod interface;
 mod own_pages;
 mod routes;
 
-use crate::catalog::CATALOG;
+use bitply::program::CATALOG;
 use bitply::web::{Server, Settings};
 use serde_json::Value;
 use std::net::SocketAddr;

@@ -5,6 +5,7 @@ mod alone;
 mod capture;
 mod elo;
 mod game;
+mod guests;
 mod host;
 mod link;
 mod placing;
@@ -25,8 +26,9 @@ mod voids;
 pub use alone::{SeedScore, SoloScores};
 pub use elo::{Hypothesis, Pentanomial, Sprt, SprtError};
 pub use game::{Clock, Clocks, MatchGame, Transcript};
+pub use guests::{Guests, Question};
 pub(crate) use host::REFEREE;
-pub use host::{Host, RefereeCommand, read_scores};
+pub use host::{Host, RefereeCommand, Relay, RemoteWorker, read_scores};
 pub use link::{Fault, Link};
 pub use placing::Placing;
 pub use played::Played;
@@ -192,6 +194,7 @@ impl Match {
         let stopper = &Stopper { watcher, is_over: AtomicBool::new(score.verdict().is_some()) };
         let (sources, keeps_records) = (&sources, records.is_some());
         watcher.progress(score.finished(), self.games);
+        host.expect_workers((self.games - first).clamp(1, self.threads.max(1) as u64) as usize);
         let make_worker = || {
             let mut worker = host.worker(keeps_records, stopper)?;
             Ok(move |job: u64| match first + job {

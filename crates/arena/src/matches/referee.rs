@@ -5,7 +5,7 @@ use super::game::seats;
 use super::host::Finished;
 use super::program::Program;
 use super::side::Side;
-use super::{Clock, Clocks, Fault, Link, MatchGame, Played, Transcript};
+use super::{Clock, Clocks, Fault, Guests, Link, MatchGame, Played, Transcript};
 use crate::identity::{Hash, hash_bytes};
 use crate::playable::{Line, Player};
 use crate::{Error, Playable, PlayerSpec, Watcher};
@@ -21,6 +21,7 @@ const STARTS_COMPARED: u64 = 16;
 enum Mover<'a, G: Playable> {
     Own(&'a mut Player<G>),
     Outside { link: Box<Link<'a>>, program: &'a Program, last_moved: Option<Instant> },
+    Guest { guests: &'a Guests<G>, guest: usize, game: u64 },
 }
 
 struct Seat<'a, G: Playable> {
@@ -62,7 +63,7 @@ impl<G: MatchGame> Referee<'_, G> {
         let opening_hash = self.opening_hash(number / Self::SEATS as u64, &game);
         let mut sides = Vec::from_iter(sides.iter_mut().zip(&seat_of));
         sides.sort_by_key(|&(_, seat)| seat);
-        let mut seats = sides.into_iter().map(|(side, _)| self.seat(side)).collect::<Result<Vec<_>, _>>()?;
+        let mut seats = sides.into_iter().map(|(side, _)| self.seat(side, number)).collect::<Result<Vec<_>, _>>()?;
 
         let unused_rng = Rng::stream(self.seed, PLAYER_STREAMS + number);
         let mut rng = unused_rng.clone();
@@ -81,7 +82,7 @@ impl<G: MatchGame> Referee<'_, G> {
         }
         let mut stderr_of = |seat: usize| match &mut seats[seat].mover {
             Mover::Outside { link, .. } => link.end(),
-            Mover::Own(_) => String::new(),
+            Mover::Own(_) | Mover::Guest { .. } => String::new(),
         };
         let stderr = Vec::from_iter(seat_of.iter().map(|&seat| stderr_of(seat)));
 
@@ -145,7 +146,7 @@ impl<G: MatchGame> Referee<'_, G> {
         })
     }
 
-    fn seat<'s>(&'s self, side: &'s mut Side<G::Game>) -> Result<Seat<'s, G::Game>, Error> {
+    fn seat<'s>(&'s self, side: &'s mut Side<G::Game>, game: u64) -> Result<Seat<'s, G::Game>, Error> {
         let mut turn_time = self.clocks.turn_time;
         let mover = match side {
             Side::Own(player) => {
@@ -156,6 +157,7 @@ impl<G: MatchGame> Referee<'_, G> {
                 turn_time = program.turn.unwrap_or(turn_time);
                 Mover::Outside { link: Box::new(program.launch(self.watcher)?), program, last_moved: None }
             }
+            Side::Guest(guests, guest) => Mover::Guest { guests, guest: *guest, game },
         };
         Ok(Seat { mover, turn_time, has_moved: false, used: Duration::ZERO, longest: Duration::ZERO, fault: None })
     }
@@ -218,12 +220,20 @@ impl<G: MatchGame> Referee<'_, G> {
         let (started, is_first) = (Instant::now(), !std::mem::replace(&mut seat.has_moved, true));
         let turn = first_turn_time.filter(|_| is_first).unwrap_or(seat.turn_time);
         let clock = Clock { turn, left: game_time.map(|time| time.saturating_sub(seat.used)) };
+        let checked = |mv: Option<_>| match mv {
+            Some(mv) if game.line.legal(self.game).contains(&mv) => Ok(mv),
+            Some(mv) => Err(Fault::Illegal(format!("{} is not legal", self.game.write_move(mv)))),
+            None => Err(Fault::Refusal("it has no move".to_owned())),
+        };
+        // A guest's time leaves out its wait for the other games of its batch.
+        let mut own_time = None;
         let mv = match &mut seat.mover {
-            Mover::Own(player) => match player.choose(&game.line.position, Some(clock), rng, self.watcher) {
-                Some(mv) if game.line.legal(self.game).contains(&mv) => Ok(mv),
-                Some(mv) => Err(Fault::Illegal(format!("{} is not legal", self.game.write_move(mv)))),
-                None => Err(Fault::Refusal("it has no move".to_owned())),
-            },
+            Mover::Own(player) => checked(player.choose(&game.line.position, Some(clock), rng, self.watcher)),
+            Mover::Guest { guests, guest, game: number } => {
+                let (mv, time) = guests.ask(*guest, *number, game.line.masked(self.game)).unzip();
+                own_time = time;
+                checked(mv)
+            }
             Mover::Outside { link, last_moved, .. } => {
                 // A side may overrun its game clock by the margin once, not at every move.
                 let in_game =
@@ -234,7 +244,7 @@ impl<G: MatchGame> Referee<'_, G> {
                 mv
             }
         };
-        let time = started.elapsed();
+        let time = own_time.unwrap_or_else(|| started.elapsed());
         (seat.used, seat.longest) = (seat.used + time, seat.longest.max(time));
         game.line.play(self.game, mv?);
         game.times.push(time);

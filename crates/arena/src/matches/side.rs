@@ -1,16 +1,22 @@
-//! The two kinds of side: a player of ours, and an outside engine.
+//! The kinds of side: a player of ours, an outside engine, and a guest.
 
+use super::Guests;
 use super::program::Program;
 use crate::playable::Player;
 use crate::{Playable, PlayerError, PlayerSpec};
 
-pub(super) enum Side<G: Playable> {
+pub(super) enum Side<'a, G: Playable> {
     Own(Player<G>),
     Outside(Box<Program>),
+    /// With its place among the guests.
+    Guest(&'a Guests<G>, usize),
 }
 
-impl<G: Playable> Side<G> {
-    pub fn new(game: &G, spec: &PlayerSpec) -> Result<Self, PlayerError> {
+impl<'a, G: Playable> Side<'a, G> {
+    pub fn new(game: &G, spec: &PlayerSpec, guests: Option<&'a Guests<G>>) -> Result<Self, PlayerError> {
+        if let Some(guest) = guests.and_then(|guests| Some(Self::Guest(guests, guests.find(spec)?))) {
+            return Ok(guest);
+        }
         if spec.name() == "engine" {
             return Ok(Self::Outside(Box::new(Program::new(spec)?)));
         }

@@ -1,6 +1,6 @@
 //! The test suite that every game inherits. It plays seeded random games, and holds each position to what the searches assume.
 
-use super::{HIDDEN_MOVE, Line, Playable, Traits};
+use super::{HIDDEN_MOVE, Line, Playable, Traits, arrays};
 use crate::stats::Running;
 use bitply_core::Rng;
 use bitply_nn::nnue::Layout;
@@ -95,10 +95,11 @@ fn run_checks<G: Playable>(game: &G, games: u64, seed: u64, are_all_wanted: bool
         let unused = (!has_rounds).then(|| "SIMULTANEOUS is set, but round_start never gave a position".to_owned());
         findings.push(Finding { name: "simultaneous moves", failure: outcome.err().or(unused) });
     }
-    let checks: [(&str, usize, Check<G>); 7] = [
+    let checks: [(&str, usize, Check<G>); 8] = [
         ("text of moves", 2_000, move_texts),
         ("text of positions", 300, position_texts),
         ("move numbers", MOST_POSITIONS, move_numbers),
+        ("observations and actions", 300, arrays::check),
         ("evaluation and grid", 2_000, evaluation_and_grid),
         ("random_move", SAMPLED * 10, random_moves),
         ("playouts", SAMPLED, playouts),

@@ -175,6 +175,16 @@ impl<G: Playable> Line<G> {
         line
     }
 
+    /// What a player may see on its turn: each pending move becomes its player's first legal one.
+    #[must_use]
+    pub fn masked(&self, game: &G) -> Self {
+        let mut line = self.public(game);
+        for _ in 0..self.pending(game) {
+            line.legal(game).into_iter().take(1).for_each(|mv| line.play(game, mv));
+        }
+        line
+    }
+
     /// Who acts next.
     pub fn turn(&self, game: &G) -> Turn {
         game.turn(&self.position)

@@ -1,5 +1,6 @@
 //! What a [`Game`] adds to get players, matches, runs, a command line and a page.
 
+mod arrays;
 mod check;
 mod contest;
 mod engine;
@@ -16,7 +17,7 @@ pub use engine::Engine;
 pub use grid::{Grid, Mark};
 pub use line::{HIDDEN_MOVE, Line};
 pub use player::{Player, network};
-pub use solo::{Solo, SoloOutcome};
+pub use solo::{Solo, SoloOutcome, SoloStanding};
 pub use traits::Traits;
 
 use crate::matches::Clock;
@@ -100,10 +101,57 @@ pub trait Playable: Game + Clone + Send + 'static {
         Err(spec.unknown_name(Self::OWN_PLAYERS))
     }
 
+    /// The start of the game with this number in a run or a batch, and the random numbers of its chance events.
+    fn deal(&self, seed: u64, number: u64) -> (Line<Self>, Rng) {
+        let mut dice = streams(seed, number).0;
+        (Line::new(self, dice.next_u64()), dice)
+    }
+
+    /// The shape of the array that a user's network gets. By default that is each player's [features](Game::features), or
+    /// without any, planes of the [`grid`](Self::grid). It is empty for a game with neither.
+    fn observation_shape(&self) -> Vec<usize> {
+        arrays::observation_shape(self)
+    }
+
+    /// Writes that array for a player, over zeros. Whatever comes once for each player begins with this one's.
+    fn observe(&self, position: &Self::Position, player: usize, cells: &mut [u8]) {
+        arrays::observe(self, position, player, cells);
+    }
+
+    /// A bound on the numbers of [`actions`](Self::actions).
+    fn action_count(&self) -> usize {
+        if Self::MOVE_NUMBERS > 0 { Self::MOVE_NUMBERS } else { Self::MAX_MOVES }
+    }
+
+    /// Visits each legal move with its action, the number by which that network knows it. By default that is its
+    /// [`policy_index`](Game::policy_index), or for a game without move numbers its place in the list.
+    fn actions(&self, position: &Self::Position, visit: impl FnMut(usize, Self::Move)) {
+        arrays::actions(self, position, visit);
+    }
+
+    /// Sets the flag of each legal action. Override it where there is a faster way than listing them.
+    fn mask(&self, position: &Self::Position, legal: &mut [bool]) {
+        self.actions(position, |action, _| legal[action] = true);
+    }
+
+    /// The move of an action, if it is legal. It too may be overridden for speed.
+    fn move_of(&self, position: &Self::Position, action: usize) -> Option<Self::Move> {
+        let mut found = None;
+        self.actions(position, |number, mv| found = if number == action { Some(mv) } else { found });
+        found
+    }
+
     /// The game's own part of [`check`], such as [`check_duel`] or a comparison with a reference.
     fn check_position(&self, _position: &Self::Position, _rng: &mut Rng) -> Result<(), String> {
         Ok(())
     }
+}
+
+/// The random numbers of a seeded game: chance's, and the player's, whose thinking thus does not change what chance does.
+pub fn streams(seed: u64, number: u64) -> (Rng, Rng) {
+    let mut dice = Rng::stream(seed, number);
+    let thoughts = dice.split();
+    (dice, thoughts)
 }
 
 /// Makes a game from the text of its keys, such as `size=9`.

@@ -5,10 +5,9 @@ use crate::output::{grouped, interval, print, row, table, to_stdout, warn};
 use crate::progress::{self, Progress};
 use crate::{Status, comparison, files, input};
 use anyhow::ensure;
-use bitply_arena::playable::{Solo, SoloOutcome};
+use bitply_arena::playable::{Solo, SoloOutcome, SoloStanding};
 use bitply_arena::{Playable, PlayerSpec, RUN_CSV, Results, Run, SoloGame};
 use bitply_search::Values;
-use serde_json::json;
 use std::path::PathBuf;
 
 /// Its arguments.
@@ -75,38 +74,25 @@ impl Args {
 }
 
 fn report(results: &Results<SoloOutcome>, options: &Options) -> anyhow::Result<()> {
-    let name = |player: usize| results.players()[player].to_string();
+    if options.json {
+        return results.standings().iter().try_for_each(|(_, standing)| print(results.describe(standing)));
+    }
     let mut scores = vec![row!["player", "games", "mean score", "95% interval", "median", "sd"]];
     let mut compared = vec![comparison::heading("mean score")];
-    // No game says what its scores can be, so an interval stays within those that any player got.
-    let all = || (0..results.players().len()).flat_map(|player| results.of(player)).map(|(_, game)| game.score);
-    let range = [all().fold(f64::INFINITY, f64::min), all().fold(f64::NEG_INFINITY, f64::max)];
-    let decimals = if range[1] - range[0] < 100.0 { 3 } else { 0 };
-    for player in 0..results.players().len() {
-        let Some(score) = bitply_arena::stats::Summary::within(range, results.of(player).map(|(_, game)| game.score))
-        else {
-            continue;
-        };
-        let against = |other| results.difference([player, other], name(other), range[1] - range[0], |game| game.score);
-        let differences = Vec::from_iter(results.rivals(player).filter_map(against));
-        if options.json {
-            print(json!({
-                "player": name(player), "games": score.count, "mean_score": score.mean, "sd_score": score.sd,
-                "median_score": score.median, "mean_score_interval": score.interval(), "differences": differences,
-                "warnings": results.warnings(),
-            }))?;
-        }
+    let [lowest, highest] = results.range();
+    let decimals = if highest - lowest < 100.0 { 3 } else { 0 };
+    for (_, SoloStanding { player, score, differences, .. }) in results.standings() {
         let [mean, median, sd] = [score.mean, score.median, score.sd].map(|number| grouped(number, decimals));
         scores.push(row![
-            name(player),
+            player,
             grouped(score.count as f64, 0),
             mean,
             interval(score.interval(), decimals),
             median,
             sd
         ]);
-        compared.extend(comparison::rows_with(&name(player), &differences, decimals));
+        compared.extend(comparison::rows_with(&player, &differences, decimals));
     }
     let tables = [scores, compared].into_iter().filter(|rows| rows.len() > 1).map(|rows| table(&rows));
-    if options.json { Ok(()) } else { print(Vec::from_iter(tables).join("\n\n")) }
+    print(Vec::from_iter(tables).join("\n\n"))
 }

@@ -5,6 +5,7 @@ mod placings;
 pub mod referee;
 mod solo;
 
+use crate::cluster::ClusterArgs;
 use crate::options::{self, Options};
 use crate::output::{print, warn};
 use crate::progress::{self, Progress};
@@ -57,7 +58,7 @@ pub struct ClockArgs {
     margin: u32,
 }
 
-/// The files that a match writes.
+/// The files that a match writes, and where it is played.
 #[derive(clap::Args)]
 pub struct Files {
     /// Append a line for each finished game. The same command resumes the file
@@ -66,6 +67,8 @@ pub struct Files {
     /// Write each game's record, and its engines' stderr, into this folder [default: FILE.records, with --out]
     #[arg(long, value_name = "FOLDER")]
     records: Option<PathBuf>,
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 impl Length {
@@ -98,9 +101,13 @@ impl ClockArgs {
 
 impl Files {
     /// Plays a match into these files, with the common options, and prints its result.
-    pub fn play(&self, mut settings: Match, host: &Host, options: &Options) -> anyhow::Result<Status> {
+    pub fn play(&self, settings: Match, host: &Host, options: &Options) -> anyhow::Result<Status> {
+        self.cluster.run(host, options, |host, threads| self.play_on(settings, host, threads, options))
+    }
+
+    fn play_on(&self, mut settings: Match, host: &Host, threads: usize, options: &Options) -> anyhow::Result<Status> {
         settings.seed = options.seed;
-        settings.threads = options.threads();
+        settings.threads = threads;
         settings.out = resumable(&self.out)?;
         settings.records = self.records.clone().or_else(|| Some(self.out.as_ref()?.with_added_extension("records")));
         let score = settings.play_on(host, &Progress::start("games")?)?;

@@ -3,10 +3,10 @@
 //! Sums have a fixed order and no fused multiply-add, so every instruction set gives the same bits. Most of the work is
 //! on the rows of active features and legal moves, which a library's dense matrix products would not skip.
 
+use crate::floats::{add_scaled, dot};
 use bitply_core::simd::{Aligned, Vector};
 use bitply_core::{Rng, dispatch};
 use bitply_nn::nnue::{ACTIVATION_UNIT, FEATURE_UNIT, HIDDEN, HIDDEN_UNIT, Identity, Layout, Nnue, OUTPUT_UNIT};
-use fearless_simd::{Simd, SimdBase, SimdSplit, f32x16};
 use std::ops::Range;
 
 /// Floats that are summed side by side.
@@ -118,25 +118,6 @@ impl Gradient {
     pub fn clear(&mut self) {
         self.sum.fill(0.0);
         self.losses = Losses::default();
-    }
-}
-
-#[inline(always)]
-fn dot<S: Simd>(simd: S, first: &[f32], second: &[f32]) -> f32 {
-    let mut sums = f32x16::splat(simd, 0.0);
-    for (first, second) in first.as_chunks().0.iter().zip(second.as_chunks().0) {
-        sums += f32x16::load_array_ref(simd, first) * f32x16::load_array_ref(simd, second);
-    }
-    let (low, high) = sums.split();
-    let (low, high) = (low + high).split();
-    let [a, b, c, d] = (low + high).into();
-    (a + c) + (b + d)
-}
-
-#[inline(always)]
-fn add_scaled<S: Simd>(simd: S, sums: &mut [f32], values: &[f32], factor: f32) {
-    for (sums, values) in sums.as_chunks_mut().0.iter_mut().zip(values.as_chunks().0) {
-        (f32x16::load_array_ref(simd, sums) + f32x16::load_array_ref(simd, values) * factor).store_array(sums);
     }
 }
 

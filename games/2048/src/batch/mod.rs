@@ -1,17 +1,26 @@
 //! A vectorised environment: many games stepped together, each by its own action.
 
-pub(crate) mod step;
+mod afterstates;
+mod step;
+#[cfg(feature = "unit-tests")]
+pub(crate) mod tests;
+
+pub use afterstates::afterstates;
+pub use bitply_learn::batched::Restart;
 
 use crate::{Board, Move};
 use bitply_arena::spread;
+use bitply_core::Rng;
 use bitply_core::simd::Isa;
-use bitply_core::{Rng, hash};
+use bitply_learn::batched::next_game;
 use std::sync::Mutex;
+use step::Restarts;
 
+const GROUP: usize = 64;
 /// Starting a thread costs about as much as stepping this many games.
 const GAMES_WORTH_A_THREAD: usize = 16_384;
 
-/// Games for reinforcement learning. A game's tiles depend only on the seed, its number and its actions.
+/// Games for reinforcement learning. Each is the game of a [`Run`](bitply_arena::Run) with its seed and number.
 ///
 /// ```
 /// use bitply_2048::{Batch, BatchOutput};
@@ -26,22 +35,42 @@ const GAMES_WORTH_A_THREAD: usize = 16_384;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Batch {
-    boards: Vec<[u8; 16]>,
-    /// Gives each step and each reset the key of its [`SpawnRng`].
-    rng: Rng,
+    /// The last is filled up with empty boards.
+    groups: Vec<Group>,
+    numbers: Vec<u64>,
+    seed: u64,
     restart: Restart,
     threads: usize,
     isa: Isa,
 }
 
-/// When a finished game is reset: Gymnasium's autoreset modes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Restart {
-    /// The step that ends a game shows the new game's board.
-    SameStep,
-    /// That step shows the last board. The next ignores its action, and shows the new one.
-    NextStep,
+/// The games of the widest vector.
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+struct Group {
+    /// Each cell's exponents.
+    cells: [[u8; GROUP]; 16],
+    /// Word `w` of the [`Rng`] of game `8 * lane + byte` is at `[byte][w][lane]`. So a vector of bytes, seen as one of
+    /// words, has each game in the lane of its stream.
+    tiles: [[[u64; 8]; 4]; 8],
+}
+
+impl Group {
+    const EMPTY: Self = Self { cells: [[0; GROUP]; 16], tiles: [[[0; 8]; 4]; 8] };
+
+    fn exponents(&self, game: usize) -> [u8; 16] {
+        self.cells.each_ref().map(|cell| cell[game])
+    }
+
+    fn get(&self, game: usize) -> (Board, Rng) {
+        let tiles = Rng::from_state(self.tiles[game % 8].each_ref().map(|words| words[game / 8]));
+        (Board::from_exponents(self.exponents(game)), tiles.expect("a game has a stream"))
+    }
+
+    fn set(&mut self, game: usize, (board, tiles): (Board, Rng)) {
+        self.cells.iter_mut().zip(board.exponents()).for_each(|(cell, exponent)| cell[game] = exponent);
+        self.tiles[game % 8].iter_mut().zip(tiles.state()).for_each(|(words, word)| words[game / 8] = word);
+    }
 }
 
 /// The output buffers of a step, with an entry for each game.
@@ -72,26 +101,6 @@ pub enum BatchError {
     Threads(#[from] bitply_arena::Error),
 }
 
-/// The random word of each game in one step. Game `n` gets the `n`th of a SplitMix stream, which needs no state.
-#[derive(Clone, Copy)]
-struct SpawnRng(u64);
-
-impl SpawnRng {
-    #[inline(always)]
-    fn skip(self, games: usize) -> Self {
-        Self(self.0.wrapping_add(hash::GOLDEN.wrapping_mul(games as u64)))
-    }
-
-    #[inline(always)]
-    fn word(self, game: usize) -> u64 {
-        hash::mix(self.skip(game).0)
-    }
-
-    fn new_game(self, game: usize) -> Board {
-        Board::new_game(&mut Rng::new(self.word(game)))
-    }
-}
-
 fn legal_flags(board: Board) -> [bool; 4] {
     let legal = board.legal_moves();
     Move::ALL.map(|mv| legal.contains(mv))
@@ -100,11 +109,13 @@ fn legal_flags(board: Board) -> [bool; 4] {
 impl Batch {
     /// New games, on one thread, that restart in the step that ends them.
     pub fn new(games: usize, seed: u64, isa: Isa) -> Result<Self, BatchError> {
-        let (mut boards, rng) = (Vec::new(), Rng::new(seed));
-        boards.try_reserve_exact(games).map_err(|_| BatchError::NoMemory { games })?;
-        boards.resize(games, [0; 16]);
-        let mut batch = Self { boards, rng, restart: Restart::SameStep, threads: 1, isa };
-        batch.reset(None);
+        let (mut groups, mut numbers) = (Vec::new(), Vec::new());
+        let room = groups.try_reserve_exact(games.div_ceil(GROUP)).and_then(|()| numbers.try_reserve_exact(games));
+        room.map_err(|_| BatchError::NoMemory { games })?;
+        groups.resize(games.div_ceil(GROUP), Group::EMPTY);
+        numbers.resize(games, 0);
+        let mut batch = Self { groups, numbers, seed, restart: Restart::SameStep, threads: 1, isa };
+        batch.deal(seed, 0);
         Ok(batch)
     }
 
@@ -122,29 +133,57 @@ impl Batch {
 
     /// The number of games.
     pub fn games(&self) -> usize {
-        self.boards.len()
+        self.numbers.len()
     }
 
-    /// Starts every game anew. With a seed, they are those of a new batch.
+    /// The seed of its games.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Starts the games of a seed, numbered from `first`.
+    pub fn deal(&mut self, seed: u64, first: u64) {
+        self.seed = seed;
+        (0..self.games()).for_each(|row| self.start(row, first.wrapping_add(row as u64)));
+    }
+
+    /// Gives every row its next game. With a seed, they are those of a new batch.
     pub fn reset(&mut self, seed: Option<u64>) {
-        if let Some(seed) = seed {
-            self.rng = Rng::new(seed);
+        match seed {
+            Some(seed) => self.deal(seed, 0),
+            None => (0..self.games()).for_each(|row| self.restart(row)),
         }
-        let spawns = SpawnRng(self.rng.next_u64());
-        self.boards.iter_mut().enumerate().for_each(|(game, cells)| *cells = spawns.new_game(game).exponents());
     }
 
-    /// Gives up a game, whose next step ignores its action and starts a new one. Until then its board is empty.
+    /// Gives a row [its next game](next_game).
     ///
     /// # Panics
-    /// If there is no such game.
-    pub fn abandon(&mut self, game: usize) {
-        self.boards[game] = Board::EMPTY.exponents();
+    /// This and the next two, if there is no such row.
+    pub fn restart(&mut self, row: usize) {
+        self.start(row, next_game(self.numbers[row]));
+    }
+
+    /// A game's board, the random numbers of its tiles to come, and its number.
+    pub fn row(&self, row: usize) -> (Board, Rng, u64) {
+        let (number, (board, tiles)) = (self.numbers[row], self.groups[row / GROUP].get(row % GROUP));
+        (board, tiles, number)
+    }
+
+    /// Replaces them. If the board has no move, its next step ignores its action and starts a new game.
+    pub fn set_row(&mut self, row: usize, board: Board, tiles: Rng, number: u64) {
+        self.numbers[row] = number;
+        self.groups[row / GROUP].set(row % GROUP, (board, tiles));
+    }
+
+    fn start(&mut self, row: usize, number: u64) {
+        let (board, tiles) = Board::deal(self.seed, number);
+        self.set_row(row, board, tiles, number);
     }
 
     /// Each game's board and legal moves, as a step gives them.
     pub fn observe(&self) -> impl Iterator<Item = ([u8; 16], [bool; 4])> {
-        self.boards.iter().map(|&cells| (cells, legal_flags(Board::from_exponents(cells))))
+        let boards = (0..self.games()).map(|row| self.groups[row / GROUP].exponents(row % GROUP));
+        boards.map(|cells| (cells, legal_flags(Board::from_exponents(cells))))
     }
 
     /// Makes each game's move, which is its place in [`Move::ALL`]. An illegal one leaves its board alone.
@@ -158,14 +197,15 @@ impl Batch {
             let game = actions.iter().position(|&action| action > 3).unwrap_or(0);
             return Err(BatchError::Action { game, action: actions[game].into() });
         }
-        let (spawns, share) = (SpawnRng(self.rng.next_u64()), games.div_ceil(self.threads).max(1));
+        let share = games.div_ceil(self.threads).max(1).next_multiple_of(GROUP);
         let outputs = boards.chunks_mut(share).zip(rewards.chunks_mut(share)).zip(ends.chunks_mut(share));
         let outputs = outputs.zip(legal.chunks_mut(share));
         let outputs = outputs.map(|(((boards, rewards), ends), legal)| BatchOutput { boards, rewards, ends, legal });
-        let parts = Mutex::new(self.boards.chunks_mut(share).zip(outputs).enumerate());
+        let parts = self.groups.chunks_mut(share / GROUP).zip(self.numbers.chunks_mut(share));
+        let parts = Mutex::new(parts.zip(actions.chunks(share)).zip(outputs));
         let work = |_| {
-            let (part, (boards, output)) = parts.lock().expect("another thread panicked").next()?;
-            step::step(self.isa, boards, &actions[part * share..], spawns.skip(part * share), self.restart, output);
+            let (((groups, numbers), actions), output) = parts.lock().expect("another thread panicked").next()?;
+            step::step(self.isa, groups, actions, Restarts { numbers, seed: self.seed, mode: self.restart }, output);
             Some(())
         };
         if self.threads == 1 {

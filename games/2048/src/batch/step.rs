@@ -1,208 +1,253 @@
-//! One step of many games, four to a vector.
+//! One step of many games, byte-sliced: a vector holds one cell of as many boards as it has bytes.
 
-use super::{BatchOutput, Restart, SpawnRng, legal_flags};
-use crate::bytes::{Cells, TURNS, or_within_boards, slid_left};
+use super::{BatchOutput, GROUP, Group, Restart, legal_flags};
+use crate::Board;
 use bitply_core::dispatch;
 use bitply_core::simd::Vector;
-use fearless_simd::{prelude::*, u8x16, u8x64, u32x16, u64x8};
-use std::array::from_fn;
+use bitply_learn::batched::next_game;
+use fearless_simd::prelude::*;
 
-/// The results of one move in four games.
+/// Added to the number of a new tile's cell if it is a 4.
+const FOUR: u8 = 0x80;
+
+/// Rows of cells.
+type Cells<S> = [[<S as Simd>::u8s; 4]; 4];
+
+/// What a step needs to start new games.
+pub(super) struct Restarts<'a> {
+    pub numbers: &'a mut [u64],
+    pub seed: u64,
+    pub mode: Restart,
+}
+
+/// The results of one move in a group, game after game.
+#[repr(align(64))]
 struct Moved {
-    boards: [Cells; 4],
-    rewards: [f32; 4],
-    /// The legal moves of each, a byte a move.
-    legal: [u32; 4],
-}
-
-/// Every byte of each board becomes the board's byte at this place.
-#[inline(always)]
-fn spread_byte<S: Simd>(boards: u8x64<S>, place: u8) -> u8x64<S> {
-    boards.swizzle_dyn_within_blocks([place; 64])
-}
-
-/// The low half of a board's word picks among its empty cells, and the high half makes one tile in ten a 4.
-#[inline(always)]
-fn spawned<S: Simd>(simd: S, boards: u8x64<S>, words: [u64; 4]) -> u8x64<S> {
-    let [zero, one] = [u8x64::splat(simd, 0), u8x64::splat(simd, 1)];
-    let is_empty = boards.simd_eq(zero);
-    let mut empty_so_far = is_empty.select(one, zero);
-    empty_so_far += zero.slide_within_blocks::<15>(empty_so_far);
-    empty_so_far += zero.slide_within_blocks::<14>(empty_so_far);
-    empty_so_far += zero.slide_within_blocks::<12>(empty_so_far);
-    empty_so_far += zero.slide_within_blocks::<8>(empty_so_far);
-    // The lanes of a board hold: unused, unused, 10, and the number of empty cells.
-    let tens = u32x16::from_fn(simd, |lane| if lane % 4 == 2 { 10 } else { 0 });
-    let bounds = (empty_so_far.bitcast::<u32x16<S>>() >> 24)
-        & u32x16::from_fn(simd, |lane| if lane % 4 == 3 { 0xff } else { 0 })
-        | tens;
-    let random: u32x16<S> =
-        u64x8::simd_from(simd, from_fn::<_, 8, _>(|lane| words[lane / 2].rotate_left(32))).bitcast();
-    let draws: u8x64<S> = (((random >> 4) * bounds) >> 28).bitcast();
-    let tile = spread_byte(draws, 8).simd_eq(zero).select(one + one, one);
-    (is_empty & empty_so_far.simd_eq(spread_byte(draws, 12) + one)).select(tile, boards)
-}
-
-/// Of the `cells` given, those where the second tile can slide to the first, and those where the first can to the second.
-/// That needs a gap or an equal tile. Shifting the bit masks would save compares, but without AVX-512 the compiler
-/// turns them back into vectors, a bit at a time.
-#[inline(always)]
-fn slides_between<S: Simd>(simd: S, firsts: u8x64<S>, seconds: u8x64<S>, cells: u64) -> [u64; 2] {
-    let (zero, equal) = (u8x64::splat(simd, 0), firsts.simd_eq(seconds));
-    let (no_first, no_second) = (firsts.simd_eq(zero), seconds.simd_eq(zero));
-    [((equal | no_first) & !no_second).to_bitmask() & cells, ((equal | no_second) & !no_first).to_bitmask() & cells]
+    boards: [u8; 16 * GROUP],
+    points: [u32; GROUP],
+    legal: [u8; 4 * GROUP],
+    /// Not zero for a game whose board changed.
+    changes: [u8; GROUP],
 }
 
 #[inline(always)]
-fn legal_moves<S: Simd>(simd: S, boards: u8x64<S>) -> [u32; 4] {
-    let [left, right] = slides_between(simd, boards, boards.slide_within_blocks::<1>(boards), 0x7777 * FIELDS);
-    let [up, down] = slides_between(simd, boards, boards.slide_within_blocks::<4>(boards), 0x0fff * FIELDS);
-    // Each board has 16 bits, the highest of them clear, so adding 0x7fff carries into it if any is set.
-    let any = |cells: u64| (cells + 0x7fff * FIELDS) >> 15 & FIELDS;
-    let moves = any(left) | any(right) << 1 | any(up) << 2 | any(down) << 3;
-    // The product has bit k of the four at bit 8k, among others.
-    from_fn(|board| (((moves >> (16 * board)) as u32 & 15) * 0x0020_4081) & 0x0101_0101)
-}
-
-/// The lowest bit of each board in a mask of four.
-const FIELDS: u64 = 0x0001_0001_0001_0001;
-
-#[inline(always)]
-fn turns<S: Simd>(simd: S, turns: &[u8; 64], actions: [u8; 4]) -> u8x64<S> {
-    let of = |game: usize| u8x16::simd_from(simd, turns.as_chunks::<16>().0[usize::from(actions[game] % 4)]);
-    of(0).combine(of(1)).combine(of(2).combine(of(3)))
-}
-
-#[inline(always)]
-fn move_four<S: Simd>(simd: S, boards: &[Cells; 4], actions: [u8; 4], spawns: SpawnRng) -> Moved {
-    let before = u8x64::from_slice(simd, boards.as_flattened());
-    let (lines, points) = slid_left(simd, before.swizzle_dyn_within_blocks(turns(simd, &TURNS[0], actions)).bitcast());
-    let slid: u32x16<S> = lines.swizzle_dyn_within_blocks(turns(simd, &TURNS[1], actions));
-    let has_moved = or_within_boards(slid ^ before.bitcast::<u32x16<S>>()).simd_ne(u32x16::splat(simd, 0));
-    let with_tiles = spawned(simd, slid.bitcast(), from_fn(|game| spawns.word(game)));
-    let after: u8x64<S> = has_moved.select(with_tiles.bitcast(), slid).bitcast();
-    let halves = points + points.slide_within_blocks::<2>(points);
-    let (points, cells) = ((halves + halves.slide_within_blocks::<1>(halves)).to_array(), after.to_array());
-    Moved {
-        boards: from_fn(|game| cells.as_chunks().0[game]),
-        rewards: from_fn(|game| points[4 * game] as i32 as f32),
-        legal: legal_moves(simd, after),
+fn transpose_where<S: Simd>(chosen: S::mask8s, cells: &mut Cells<S>) {
+    for (y, x) in [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)] {
+        let (upper, lower) = (cells[y][x], cells[x][y]);
+        cells[y][x] = chosen.select(lower, upper);
+        cells[x][y] = chosen.select(upper, lower);
     }
 }
 
-/// Moves the first `count` of four games, which begin at `first`.
 #[inline(always)]
-#[allow(clippy::too_many_arguments)]
-fn step_four<S: Simd>(
-    simd: S,
-    boards: &mut [Cells; 4],
-    actions: [u8; 4],
-    (first, count): (usize, usize),
-    spawns: SpawnRng,
-    restart: Restart,
-    output: &mut BatchOutput<'_>,
-) {
-    let (moved, games) = (move_four(simd, boards, actions, spawns.skip(first)), first..first + count);
-    output.boards[games.clone()].copy_from_slice(&moved.boards[..count]);
-    output.rewards[games.clone()].copy_from_slice(&moved.rewards[..count]);
-    output.legal[games]
-        .copy_from_slice(&moved.legal.map(|moves| moves.to_le_bytes().map(|flag| flag & 1 != 0))[..count]);
-    let before = std::mem::replace(boards, moved.boards);
-    if moved.legal.contains(&0) {
-        for game in (0..count).filter(|&game| moved.legal[game] == 0) {
-            let has_moved = before[game] != boards[game];
-            end(&mut boards[game], has_moved, first + game, spawns, restart, output);
+fn mirrored_where<S: Simd>(chosen: S::mask8s, [a, b, c, d]: [S::u8s; 4]) -> [S::u8s; 4] {
+    [chosen.select(d, a), chosen.select(c, b), chosen.select(b, c), chosen.select(a, d)]
+}
+
+/// Drops one cell of the chosen lines. Those after it move up.
+#[inline(always)]
+fn drop_where<S: Simd>(simd: S, chosen: S::mask8s, line: &mut [S::u8s; 4], place: usize) {
+    for cell in place..3 {
+        line[cell] = chosen.select(line[cell + 1], line[cell]);
+    }
+    line[3] = chosen.select(S::u8s::splat(simd, 0), line[3]);
+}
+
+/// Slides toward the first cell, and gives the exponents of the merged tiles, or zeros. There are two at most.
+#[inline(always)]
+fn slide<S: Simd>(simd: S, line: &mut [S::u8s; 4]) -> [S::u8s; 2] {
+    let zero = S::u8s::splat(simd, 0);
+    for place in [2, 1, 0] {
+        drop_where(simd, line[place].simd_eq(zero), line, place);
+    }
+    let mut merged = [zero; 2];
+    for place in 0..3 {
+        let merges = line[place].simd_eq(line[place + 1]) & line[place].simd_ne(zero);
+        line[place] = merges.select(line[place] + 1, line[place]);
+        merged[place % 2] = merges.select(line[place], merged[place % 2]);
+        drop_where(simd, merges, line, place + 1);
+    }
+    merged
+}
+
+/// Turns `N` vectors of one element a game into `N` elements a game, by perfect shuffles. `N` is a power of two.
+#[inline(always)]
+fn store_interleaved<S: Simd, V: SimdBase<S>, const N: usize>(mut vectors: [V; N], output: &mut [V::Element]) {
+    for _ in 0..N.ilog2() {
+        let before = vectors;
+        for pair in 0..N / 2 {
+            (vectors[2 * pair], vectors[2 * pair + 1]) = before[pair].interleave(before[pair + N / 2]);
         }
     }
+    for (vector, output) in vectors.iter().zip(output.chunks_exact_mut(V::LEN)) {
+        vector.store_slice(output);
+    }
+}
+
+/// [`Rng::next_u64`](bitply_core::Rng::next_u64) of each lane's stream.
+#[inline(always)]
+fn next_words<S: Simd>(state: &mut [S::u64s; 4]) -> S::u64s {
+    let [a, b, c, d] = *state;
+    let (mixed, sum) = (d ^ b, a + d);
+    *state = [a ^ mixed, b ^ a ^ c, c ^ a ^ b << 17, mixed << 45 | mixed >> 19];
+    (sum << 23 | sum >> 41) + a
+}
+
+/// The draws of [`Board::random_spawn`] among so many empty cells. A game with none draws nothing.
+#[inline(always)]
+fn draw_tiles<S: Simd>(simd: S, group: &mut Group, first: usize, counts: S::u8s) -> S::u8s {
+    let (zero, lanes) = (S::u64s::splat(simd, 0), first / 8..first / 8 + S::u64s::LEN);
+    let mut draws = zero;
+    for (byte, streams) in group.tiles.iter_mut().enumerate() {
+        let (bounds, mut before) = (counts.bitcast::<S::u64s>() >> (8 * byte as u32) & 0xff, [zero; 4]);
+        for word in 0..4 {
+            before[word] = S::u64s::from_slice(simd, &streams[word][lanes.clone()]);
+        }
+        let mut after = before;
+        let words = next_words::<S>(&mut after);
+        // The part of `words * bounds` above 64 bits.
+        let cell = ((words >> 32) * bounds + (((words & 0xffff_ffff) * bounds) >> 32)) >> 32;
+        let is_four = next_words::<S>(&mut after).simd_le(u64::MAX / 10);
+        draws |= is_four.select(cell | u64::from(FOUR), cell) << (8 * byte as u32);
+        for word in 0..4 {
+            bounds.simd_eq(zero).select(before[word], after[word]).store_slice(&mut streams[word][lanes.clone()]);
+        }
+    }
+    draws.bitcast()
+}
+
+#[inline(always)]
+fn spawn<S: Simd>(simd: S, group: &mut Group, first: usize, cells: &mut Cells<S>, is_still: S::mask8s) {
+    let [zero, one] = [S::u8s::splat(simd, 0), S::u8s::splat(simd, 1)];
+    let mut counts = S::u8s::splat(simd, 16);
+    for cell in cells.as_flattened() {
+        counts -= cell.min(one);
+    }
+    let draws = draw_tiles(simd, group, first, is_still.select(zero, counts));
+    let tile = is_still.select(zero, (draws & FOUR).min(one) + one);
+    let mut to_skip = draws & !FOUR;
+    for cell in cells.as_flattened_mut() {
+        let before = *cell;
+        *cell = (before | to_skip).simd_eq(zero).select(tile, before);
+        to_skip += before.min(one) - one;
+    }
+}
+
+/// 1 where a move is legal, which needs a tile with a gap or an equal tile on the side that it slides to.
+#[inline(always)]
+fn legal_moves<S: Simd>(simd: S, cells: &Cells<S>) -> [S::u8s; 4] {
+    let (zero, one) = (S::u8s::splat(simd, 0), S::u8s::splat(simd, 1));
+    // Each holds the union of the tiles that can move.
+    let mut movers = [zero; 4];
+    for pair in 0..12 {
+        let (line, step) = (pair / 3, pair % 3);
+        let pairs = [(0, cells[line][step], cells[line][step + 1]), (2, cells[step][line], cells[step + 1][line])];
+        for (toward_first, first, second) in pairs {
+            let difference = first ^ second;
+            movers[toward_first] |= first.min(difference).simd_eq(zero).select(second, zero);
+            movers[toward_first + 1] |= second.min(difference).simd_eq(zero).select(first, zero);
+        }
+    }
+    [movers[0].min(one), movers[1].min(one), movers[2].min(one), movers[3].min(one)]
+}
+
+/// Moves one vector of a group's games, and gives a bit for each that is left without a move.
+#[inline(always)]
+fn move_games<S: Simd>(simd: S, group: &mut Group, first: usize, actions: &[u8; GROUP], moved: &mut Moved) -> u64 {
+    let (zero, games) = (S::u8s::splat(simd, 0), first..first + S::u8s::LEN);
+    let actions = S::u8s::from_slice(simd, &actions[games.clone()]);
+    let (is_vertical, is_reversed) = ((actions & 2).simd_ne(zero), (actions & 1).simd_ne(zero));
+    let mut cells = [[zero; 4]; 4];
+    for (cell, bytes) in cells.as_flattened_mut().iter_mut().zip(&group.cells) {
+        *cell = S::u8s::from_slice(simd, &bytes[games.clone()]);
+    }
+    transpose_where::<S>(is_vertical, &mut cells);
+    // A lane of `points[k]` is of the game at byte k of that lane.
+    let (mut changes, mut points) = (zero, [S::u32s::splat(simd, 0); 4]);
+    for row in &mut cells {
+        let before = mirrored_where::<S>(is_reversed, *row);
+        let mut line = before;
+        for merged in slide(simd, &mut line) {
+            for (byte, points) in points.iter_mut().enumerate() {
+                *points += S::u32s::splat(simd, 1) << (merged.bitcast::<S::u32s>() >> (8 * byte as u32) & 0xff) & !1;
+            }
+        }
+        for cell in 0..4 {
+            changes |= line[cell] ^ before[cell];
+        }
+        *row = mirrored_where::<S>(is_reversed, line);
+    }
+    transpose_where::<S>(is_vertical, &mut cells);
+    spawn(simd, group, first, &mut cells, changes.simd_eq(zero));
+
+    let mut flat = [zero; 16];
+    for (cell, bytes) in group.cells.iter_mut().enumerate() {
+        flat[cell] = cells[cell / 4][cell % 4];
+        flat[cell].store_slice(&mut bytes[games.clone()]);
+    }
+    let legal = legal_moves(simd, &cells);
+    store_interleaved(flat, &mut moved.boards[16 * first..]);
+    store_interleaved(points, &mut moved.points[first..]);
+    store_interleaved(legal, &mut moved.legal[4 * first..]);
+    changes.store_slice(&mut moved.changes[games]);
+    (legal[0] | legal[1] | legal[2] | legal[3]).simd_eq(zero).to_bitmask() << first
 }
 
 #[cold]
-fn end(
-    cells: &mut Cells,
-    has_moved: bool,
-    game: usize,
-    spawns: SpawnRng,
-    restart: Restart,
-    output: &mut BatchOutput<'_>,
-) {
+fn end(group: &mut Group, has_moved: bool, game: usize, restarts: &mut Restarts<'_>, output: &mut BatchOutput<'_>) {
     output.ends[game] = has_moved;
-    if restart == Restart::SameStep || !has_moved {
-        let board = spawns.new_game(game);
-        *cells = board.exponents();
-        output.boards[game] = *cells;
+    if restarts.mode == Restart::SameStep || !has_moved {
+        restarts.numbers[game] = next_game(restarts.numbers[game]);
+        let (board, tiles) = Board::deal(restarts.seed, restarts.numbers[game]);
+        group.set(game % GROUP, (board, tiles));
+        output.boards[game] = board.exponents();
         output.legal[game] = legal_flags(board);
+    }
+}
+
+#[inline(always)]
+fn step_groups<S: Simd>(
+    simd: S,
+    groups: &mut [Group],
+    actions: &[u8],
+    mut restarts: Restarts<'_>,
+    mut output: BatchOutput<'_>,
+) {
+    output.ends.fill(false);
+    let mut moved = Moved { boards: [0; _], points: [0; _], legal: [0; _], changes: [0; _] };
+    for ((group, given), first) in groups.iter_mut().zip(actions.chunks(GROUP)).zip((0..).step_by(GROUP)) {
+        let (count, mut actions, mut stuck) = (given.len(), [0; GROUP], 0);
+        actions[..count].copy_from_slice(given);
+        for part in (0..count).step_by(S::u8s::LEN) {
+            stuck |= move_games(simd, group, part, &actions, &mut moved);
+        }
+        let games = first..first + count;
+        output.boards[games.clone()].as_flattened_mut().copy_from_slice(&moved.boards[..16 * count]);
+        for (reward, &points) in output.rewards[games.clone()].iter_mut().zip(&moved.points) {
+            *reward = points as i32 as f32;
+        }
+        for (flag, &byte) in output.legal[games].as_flattened_mut().iter_mut().zip(&moved.legal) {
+            *flag = byte != 0;
+        }
+        stuck &= u64::MAX >> (GROUP - count);
+        while stuck != 0 {
+            let lane = stuck.trailing_zeros() as usize;
+            end(group, moved.changes[lane] != 0, first + lane, &mut restarts, &mut output);
+            stuck &= stuck - 1;
+        }
     }
 }
 
 #[inline(always)]
 fn step_kernel<V: Vector>(
     cpu: V::Cpu,
-    boards: &mut [Cells],
+    groups: &mut [Group],
     actions: &[u8],
-    spawns: SpawnRng,
-    restart: Restart,
-    mut output: BatchOutput<'_>,
+    restarts: Restarts<'_>,
+    output: BatchOutput<'_>,
 ) {
-    output.ends.fill(false);
-    let (simd, (fours, rest)) = (V::token(cpu), boards.as_chunks_mut::<4>());
-    for (four, (boards, &actions)) in fours.iter_mut().zip(actions.as_chunks().0).enumerate() {
-        step_four(simd, boards, actions, (4 * four, 4), spawns, restart, &mut output);
-    }
-    if let (first, count @ 1..) = (4 * fours.len(), rest.len()) {
-        let (mut boards, actions) = (from_fn(|game| rest[game % count]), from_fn(|game| actions[first + game % count]));
-        step_four(simd, &mut boards, actions, (first, count), spawns, restart, &mut output);
-        rest.copy_from_slice(&boards[..count]);
-    }
+    step_groups(V::token(cpu), groups, actions, restarts, output);
 }
 dispatch! {
-    pub(super) fn step(boards: &mut [Cells], actions: &[u8], spawns: SpawnRng, restart: Restart, output: BatchOutput<'_>) = step_kernel::<_>
-}
-
-#[cfg(all(feature = "unit-tests", feature = "arena"))]
-pub(crate) mod tests {
-    use super::*;
-    use crate::reference::Grid;
-    use crate::{Board, Move};
-    use bitply_core::{Rng, simd::Isa};
-
-    /// The array reference's slide, and a tile from the same word.
-    fn plain(board: Board, mv: Move, word: u64) -> (Board, u32) {
-        let (slid, points, _) = Grid(board.tiles()).slide(mv);
-        let mut cells = Vec::from_iter(slid.0.as_flattened().iter().map(|&tile| tile.max(1).ilog2() as u8));
-        if slid.0 != board.tiles() {
-            let (empty, draw) = (Vec::from_iter((0..16).filter(|&cell| cells[cell] == 0)), |half: u64| half >> 4);
-            let cell = empty[((draw(word & 0xffff_ffff) * empty.len() as u64) >> 28) as usize];
-            cells[cell] = if (draw(word >> 32) * 10) >> 28 == 0 { 2 } else { 1 };
-        }
-        (Board::from_exponents(cells.try_into().unwrap()), points)
-    }
-
-    pub(crate) fn a_step_is_the_reference_s_on_any_boards() {
-        let (rng, mut ended) = (&mut Rng::new(1), 0);
-        for round in 0..3_000 {
-            let before = Vec::from_iter((0..round % 11).map(|_| Board::scattered(rng)).filter(|&b| b != Board::EMPTY));
-            let (actions, spawns) =
-                (Vec::from_iter(before.iter().map(|_| rng.below(4) as u8)), SpawnRng(rng.next_u64()));
-            for (isa, restart) in Isa::available().flat_map(|isa| [(isa, Restart::SameStep), (isa, Restart::NextStep)])
-            {
-                let (mut kept, games) = (Vec::from_iter(before.iter().map(|board| board.exponents())), before.len());
-                let (mut boards, mut rewards) = (vec![[9; 16]; games], vec![9.0; games]);
-                let (mut ends, mut legal) = (vec![true; games], vec![[true; 4]; games]);
-                let output =
-                    BatchOutput { boards: &mut boards, rewards: &mut rewards, ends: &mut ends, legal: &mut legal };
-                step(isa, &mut kept, &actions, spawns, restart, output);
-                assert_eq!(kept, boards);
-                for (game, &board) in before.iter().enumerate() {
-                    let (after, points) = plain(board, Move::ALL[usize::from(actions[game])], spawns.word(game));
-                    let is_new = if restart == Restart::SameStep { after.is_over() } else { board.is_over() };
-                    let shown = if is_new { spawns.new_game(game) } else { after };
-                    let expected =
-                        (shown.exponents(), points as f32, after.is_over() && after != board, legal_flags(shown));
-                    assert_eq!((boards[game], rewards[game], ends[game], legal[game]), expected, "{isa} {board}");
-                    ended += u32::from(ends[game]);
-                }
-            }
-        }
-        assert!(ended > 0);
-    }
+    pub(super) fn step(groups: &mut [Group], actions: &[u8], restarts: Restarts<'_>, output: BatchOutput<'_>) = step_kernel::<_>
 }

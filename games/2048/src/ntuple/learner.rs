@@ -9,6 +9,7 @@ use bitply_arena::{Watcher, spread};
 use bitply_core::Rng;
 use bitply_core::simd::Isa;
 use bitply_learn::Stopper;
+use serde_json::{Map, Value, json};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -81,6 +82,26 @@ impl Learner {
     /// The statistics of training so far.
     pub fn record(&self) -> &Record {
         &self.record
+    }
+
+    /// The keys of `2048 train --json`, for a run that began with the record `before`.
+    pub fn describe(&self, file: &str, before: &Record) -> Value {
+        let record = &self.record;
+        json!({
+            "file": file,
+            "tuples": self.network.tuples().to_string(),
+            "seconds": record.seconds,
+            "games": record.games,
+            "moves": record.moves,
+            "moves_per_second": self.speed_since(before),
+            "mean_score": record.mean_score(),
+            "reached": Map::from_iter(Record::TILES.map(|tile| (tile.to_string(), json!(record.reached(tile))))),
+        })
+    }
+
+    /// Moves a second.
+    pub fn speed_since(&self, before: &Record) -> f64 {
+        (self.record.moves - before.moves) as f64 / (self.record.seconds - before.seconds)
     }
 
     pub(super) fn errors(&self) -> &[Number] {

@@ -1,7 +1,8 @@
 //! The settings of learning.
 
 use super::network::weight_count;
-use super::{NetworkError, Stages, Tuples, require};
+use super::{Learner, NetworkError, Stages, Tuples, require};
+use std::path::Path;
 
 /// The λ-return is truncated where the weight of a later TD error falls to this.
 const NEGLIGIBLE_SHARE: f32 = 0.1;
@@ -71,5 +72,43 @@ impl Method {
         std::iter::successors(Some(1.0), |share| Some(share * self.lambda))
             .take_while(|&share| share > NEGLIGIBLE_SHARE)
             .count()
+    }
+}
+
+/// What a front end changes of the defaults, or of the settings in a file that it resumes.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct Changes {
+    pub tuples: Option<Tuples>,
+    pub stages: Option<Stages>,
+    pub optimism: Option<f32>,
+    pub memory: Option<u64>,
+    pub coherence: Option<bool>,
+    pub rate: Option<f32>,
+    pub lambda: Option<f32>,
+    pub restart: Option<f32>,
+}
+
+impl Changes {
+    /// A learner with these changes: a new one, or that in a file.
+    pub fn learner(&self, file: Option<&Path>) -> Result<Learner, NetworkError> {
+        if let Some(file) = file {
+            return Learner::resume(file, |plan, method| self.apply(plan, method));
+        }
+        let (mut plan, mut method) = Default::default();
+        self.apply(&mut plan, &mut method);
+        Learner::new(&plan, method)
+    }
+
+    fn apply(&self, plan: &mut Plan, method: &mut Method) {
+        self.tuples.iter().for_each(|tuples| plan.tuples = tuples.clone());
+        self.stages.iter().for_each(|stages| plan.stages = stages.clone());
+        plan.optimism = self.optimism.unwrap_or(plan.optimism);
+        plan.memory = self.memory.unwrap_or(plan.memory);
+        self.coherence.iter().for_each(|&coherence| method.set_coherence(coherence));
+        method.rate = self.rate.unwrap_or(method.rate);
+        method.lambda = self.lambda.unwrap_or(method.lambda);
+        method.restart = self.restart.unwrap_or(method.restart);
     }
 }

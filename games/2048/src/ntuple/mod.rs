@@ -34,7 +34,7 @@ mod trace;
 pub use bench::ladder;
 pub use evaluator::NetworkEvaluator;
 pub use learner::{Learner, Training};
-pub use method::{Method, Plan};
+pub use method::{Changes, Method, Plan};
 pub use network::Network;
 pub use record::Record;
 pub use shape::{Stages, Tuples};

@@ -29,7 +29,7 @@ impl Ladders for Args {
 
 /// Races whole processes of `flow solve --no-touch` against outside solvers.
 fn race(peers: &[PathBuf], puzzles: &Path) -> anyhow::Result<Ladder> {
-    let mut ours = Command::new(std::env::current_exe()?);
+    let mut ours = Command::new(bitply_cli::launch::program()?);
     let (our_output, our_seconds) = run(ours.args(["flow", "solve", "-", "--no-touch", "--threads", "1"]), puzzles)?;
     let rung = |name: &str, seconds: f64| {
         Rung::new(name, &[("runs_per_second", 1.0 / seconds), ("milliseconds", 1e3 * seconds)])

@@ -1,6 +1,8 @@
 //! Dense layers in floating point. Each lane's sums have a fixed order, so every instruction set gives the same bits.
 
 use crate::weights::Tensor;
+use bitply_learn::floats::add_scaled;
+pub use bitply_learn::floats::dot;
 use fearless_simd::{f32x16, prelude::*};
 use std::array::from_fn;
 
@@ -12,21 +14,7 @@ pub fn part<const N: usize>(values: &[f32], start: usize) -> &[f32; N] {
 /// `sums += factor * terms`. `N` is a multiple of 16, here and below.
 #[inline(always)]
 pub fn add<S: Simd, const N: usize>(simd: S, sums: &mut [f32], terms: &[f32; N], factor: f32) {
-    for (sums, terms) in sums[..N].as_chunks_mut::<16>().0.iter_mut().zip(terms.as_chunks::<16>().0) {
-        (f32x16::from_slice(simd, sums) + f32x16::from_slice(simd, terms) * factor).store_slice(sums);
-    }
-}
-
-#[inline(always)]
-pub fn dot<S: Simd, const N: usize>(simd: S, a: &[f32; N], b: &[f32; N]) -> f32 {
-    let mut sums = f32x16::splat(simd, 0.0);
-    for (a, b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
-        sums += f32x16::from_slice(simd, a) * f32x16::from_slice(simd, b);
-    }
-    let (low, high) = sums.split();
-    let (low, high) = (low + high).split();
-    let [a, b, c, d] = (low + high).to_array();
-    (a + c) + (b + d)
+    add_scaled(simd, &mut sums[..N], terms, factor);
 }
 
 /// A ReLU that is clipped at `most`.

@@ -63,21 +63,25 @@ impl Position {
     }
 
     /// The size of the board.
+    #[inline]
     pub fn size(&self) -> Size {
         self.size
     }
 
     /// The rule.
+    #[inline]
     pub fn rule(&self) -> Rule {
         self.rule
     }
 
     /// Whose turn it is.
+    #[inline]
     pub fn to_move(&self) -> Colour {
         self.to_move
     }
 
     /// `None` while the game goes on.
+    #[inline]
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
     }

@@ -2,8 +2,8 @@
 
 use super::Shortest;
 use super::vcf::{ANY_PLIES, Fours};
-use super::vct::{ANY, Allowance, Attempt, Progress, Prover, Scope};
-use crate::{Engine, Point, Position};
+use super::vct::{ANY, Allowance, Attempt, Progress, Prover, Scope, ZUGZWANG_POINTS};
+use crate::{Engine, Point, Position, Rule};
 use bitply_core::Rng;
 use bitply_search::{Analysis, Budget, Observer, Score, Search};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -182,9 +182,11 @@ impl Prover {
         if fours_only {
             return Some(Shortest::ByFours);
         }
-        let most = self.shorter();
+        // A win by zugzwang ends with Black's forbidden move, and so has an even length.
+        let (known, board) = (self.known_win().map_or(0, |win| win.plies), &self.state.board);
+        let may_be_even = board.rule == Rule::Renju && board.empty_count <= ZUGZWANG_POINTS + known as usize;
         // Each limit costs a hundred times the one before, and the first that has a win has the shortest.
-        for plies in (3..=most).step_by(2) {
+        for plies in (2..known).filter(|plies| plies % 2 == 1 || may_be_even) {
             match self.decide(Scope { plies, ..ALL_MOVES }) {
                 Some(true) => break,
                 Some(false) => {}

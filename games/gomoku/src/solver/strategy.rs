@@ -61,8 +61,10 @@ impl Prover {
             replies.extend(others.iter().copied().find(|&point| self.is_won_after(point)).or(others.first().copied()));
             let mut longest = (0, replies[0]);
             for reply in replies {
+                // A forbidden reply ends the game.
+                let goes_on = self.state.board.allows(reply);
                 self.state.board.play(reply);
-                let plies = 1 + self.measure(defences);
+                let plies = 1 + if goes_on { self.measure(defences) } else { 0 };
                 self.state.board.undo();
                 longest = if plies > longest.0 { (plies, reply) } else { longest };
             }

@@ -22,7 +22,7 @@ const FIRST_REPLIES: usize = 2;
 /// A win by a quiet move is no shorter than this, unless the defender is in zugzwang.
 const QUIET_PLIES: u32 = 7;
 /// That takes a board with no more empty points than this.
-const ZUGZWANG_POINTS: usize = 16;
+pub const ZUGZWANG_POINTS: usize = 16;
 
 /// What a position that needs the NNUE counts for, beside a four.
 const NNUE_NODES: u64 = 20;
@@ -215,7 +215,7 @@ impl Vct<'_> {
         let known = self.prover.wins.get(&self.prover.state.board.key).copied().filter(|win| win.plies <= plies);
         if let Some(win) = known.or_else(|| self.vcf(plies)) {
             return Expansion::Proven(win.plies);
-        } else if plies < 3 {
+        } else if plies < 2 {
             return Expansion::Disproven;
         }
         let points = self.attacks(plies);
@@ -243,6 +243,10 @@ impl Vct<'_> {
     fn expand_defence(&mut self, mut visit: impl FnMut(Move, u16)) -> Expansion {
         let (plies, attacker, board) = (self.plies_left(), self.attacker, &mut self.prover.state.board);
         if board.empty_count == 0 || board.has(!attacker, FIVE) {
+            return Expansion::Disproven;
+        } else if board.empty_count <= ZUGZWANG_POINTS && board.allowed(board.empty).is_empty() {
+            return Expansion::Proven(1);
+        } else if plies < 2 {
             return Expansion::Disproven;
         } else if board.has(attacker, FIVE) {
             let blocks = board.blocks();

@@ -1,5 +1,7 @@
 //! Gomoku through its public interface.
 
+#[cfg(feature = "arena")]
+mod batched;
 mod formats;
 #[cfg(feature = "arena")]
 mod learning;

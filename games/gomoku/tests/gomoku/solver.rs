@@ -86,6 +86,22 @@ fn on_crowded_boards_every_answer_is_that_of_trying_everything() {
 }
 
 #[test]
+fn a_win_by_zugzwang_has_its_even_length() {
+    let (rng, mut solver, mut even) = (&mut Rng::new(1), Solver::default(), 0);
+    solver.shortest = true;
+    for position in (0..100_000).map(|_| sprinkled(size(7), Rule::Renju, [0.5, 0.42], rng)) {
+        if position.stone_count() < 43 || position.to_move() == Colour::Black || position.outcome().is_some() {
+            continue;
+        }
+        if let Verdict::Win(line) = solver.solve(&position).verdict {
+            assert_eq!(Some(line.len()), plies_to_win(position, Colour::White, &mut HashMap::new()), "{position:?}");
+            even += 1 - line.len() % 2;
+        }
+    }
+    assert!(even > 100, "{even}");
+}
+
+#[test]
 fn wins_on_open_boards_hold_against_every_reply() {
     let (rng, mut solver, mut by_threats) = (&mut Rng::new(4), Solver::default(), 0);
     solver.nodes = Some(5_000);

@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use bitply_arena::PlayerSpec;
-use bitply_arena::matches::{Clocks, Host, Match};
+use bitply_arena::matches::{Host, Match};
 use bitply_cli::catalog::{Execute, Hosting};
 use bitply_cli::matches::Files;
 use bitply_cli::options::{self, Options};
@@ -62,7 +62,7 @@ pub struct MatchArgs {
     /// The third side
     c: String,
     /// How many games. Each start is played three times, with the seats rotated
-    #[arg(long, short, value_name = "N", default_value = "120", value_parser = options::count, allow_negative_numbers = true)]
+    #[arg(long, short, value_name = "N", default_value_t = Contest::GAMES, value_parser = options::count, allow_negative_numbers = true)]
     games: u64,
     #[command(flatten)]
     clocks: HostArgs,
@@ -85,7 +85,7 @@ pub struct HostArgs {
 
 impl Hosting for HostArgs {
     fn host(&self, options: &Options, run: &dyn Fn(&Host) -> anyhow::Result<Status>) -> anyhow::Result<Status> {
-        let mut clocks = Clocks::default();
+        let mut clocks = Contest::clocks();
         clocks.turn_time = Duration::from_millis(self.ms);
         clocks.first_turn_time = Some(Duration::from_millis(self.first_ms));
         clocks.margin = Duration::from_millis(self.margin.into());

@@ -2,9 +2,9 @@
 
 use super::grid::{self, State};
 use super::{SAVED, is_saved};
-use crate::arguments::Offset;
 use bitply_2048::{self as game, Move};
 use bitply_core::Rng;
+use bitply_python::arguments::Offset;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;

@@ -1,8 +1,8 @@
 //! Boards to and from nested lists: of exponents for a state, and of `Tile`s for `Board.grid`.
 
 use super::tile::Tile;
-use crate::results::invalid;
 use bitply_2048::{Board, BoardError, Move};
+use bitply_python::results::invalid;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;

@@ -2,19 +2,23 @@
 
 mod outside;
 mod own;
+mod remote;
 
 pub use outside::{RefereeCommand, read_scores};
+pub use remote::{Relay, RemoteWorker};
 
 use super::referee::seating;
-use super::{Clocks, MatchGame, Played, Sources, Terms};
+use super::{Clocks, Guests, MatchGame, Played, Sources, Terms};
 use crate::identity::Identity;
 use crate::result_file::Lineup;
 use crate::{Error, PlayerSpec, SoloGame, Watcher};
+use serde::{Deserialize, Serialize};
 
 /// The game's name in the files of an outside referee.
 pub(crate) const REFEREE: &str = "referee";
 
 /// A finished game, with what goes into the folder of records.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Finished {
     pub played: Played,
     /// What each file's name ends in, and its contents.
@@ -30,6 +34,9 @@ trait Backend: Sync {
     fn check(&self, player: &PlayerSpec, watcher: &dyn Watcher) -> Result<Sources, Error>;
 
     fn worker<'a>(&'a self, keeps_records: bool, watcher: &'a dyn Watcher) -> Result<Worker<'a>, Error>;
+
+    /// A match is about to make so many workers.
+    fn expect_workers(&self, _count: usize) {}
 
     /// Its own files.
     fn sources(&self) -> Sources {
@@ -58,6 +65,11 @@ pub struct Host<'a> {
 impl<'a> Host<'a> {
     /// A game of ours for two or more.
     pub fn contest<G: MatchGame>(contest: &'a G, clocks: Clocks) -> Self {
+        Self::with_guests(contest, clocks, None)
+    }
+
+    /// The same for a match in which some sides may be guests.
+    pub fn with_guests<G: MatchGame>(contest: &'a G, clocks: Clocks, guests: Option<&'a Guests<G::Game>>) -> Self {
         Self {
             name: <G::Game as crate::Playable>::NAME,
             seats: super::game::seats::<G>(),
@@ -65,7 +77,7 @@ impl<'a> Host<'a> {
             clocks: clocks.to_string(),
             play_version: <G::Game as crate::Playable>::PLAY_VERSION,
             read_player: None,
-            backend: Box::new(own::Contested { contest, clocks }),
+            backend: Box::new(own::Contested { contest, clocks, guests }),
         }
     }
 
@@ -148,6 +160,10 @@ impl<'a> Host<'a> {
             solo: self.seats == 1,
             sprt: None,
         })
+    }
+
+    pub(super) fn expect_workers(&self, count: usize) {
+        self.backend.expect_workers(count);
     }
 
     pub(super) fn worker<'w>(&'w self, keeps_records: bool, watcher: &'w dyn Watcher) -> Result<Worker<'w>, Error> {

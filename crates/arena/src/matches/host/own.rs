@@ -3,7 +3,7 @@
 use super::{Backend, Finished, Worker, deal};
 use crate::matches::referee::Referee;
 use crate::matches::side::Side;
-use crate::matches::{Clocks, MatchGame, Played, Sources};
+use crate::matches::{Clocks, Guests, MatchGame, Played, Sources};
 use crate::{Error, PlayerError, PlayerSpec, SoloGame, Watcher};
 
 /// The players of a thread's last game. One is made again only when another takes its place.
@@ -35,25 +35,33 @@ impl<P> Team<P> {
     }
 }
 
-pub(super) struct Contested<'a, G> {
+pub(super) struct Contested<'a, G: MatchGame> {
     pub contest: &'a G,
     pub clocks: Clocks,
+    pub guests: Option<&'a Guests<G::Game>>,
 }
 
 impl<G: MatchGame> Backend for Contested<'_, G> {
     /// It also starts an engine once, to see that it can be.
     fn check(&self, player: &PlayerSpec, watcher: &dyn Watcher) -> Result<Sources, Error> {
-        match Side::new(&self.contest.game(), player)? {
+        match Side::new(&self.contest.game(), player, self.guests)? {
+            Side::Guest(..) => Ok(Sources::default()),
             Side::Own(_) => Ok(Sources::of_keys(player)),
             Side::Outside(program) => program.launch(watcher).map(|_| program.sources),
         }
     }
 
+    fn expect_workers(&self, count: usize) {
+        self.guests.inspect(|guests| guests.expect_threads(count));
+    }
+
     fn worker<'a>(&'a self, _: bool, watcher: &'a dyn Watcher) -> Result<Worker<'a>, Error> {
-        let Self { contest, clocks } = *self;
+        let Self { contest, clocks, guests } = *self;
+        let presence = guests.map(Guests::enter);
         let (game, mut team) = (contest.game(), Team::new());
         Ok(Box::new(move |players, seed, number| {
-            let sides = team.field(players, |spec| Side::new(&game, spec))?;
+            let _lives_as_long_as_the_worker = &presence;
+            let sides = team.field(players, |spec| Side::new(&game, spec, guests))?;
             Referee { players, seed, clocks, contest, game: &game, watcher }.play(sides, number)
         }))
     }

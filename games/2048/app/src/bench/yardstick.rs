@@ -30,7 +30,7 @@ pub fn race(program: &Path, options: &Options) -> anyhow::Result<Ladder> {
     };
     let mut rungs = vec![yardstick];
     for isa in Isa::available().filter(|&isa| isa <= options.simd) {
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = Command::new(bitply_cli::launch::program()?);
         let seed = options.seed;
         command.args(
             format!("2048 playouts --json --threads 1 --games {OUR_GAMES} --seed {seed} --simd {isa}").split(' '),

@@ -1,12 +1,11 @@
 //! `2048 train`.
 
-use bitply_2048::ntuple::{Learner, Method, NetworkError, Plan, Record, Stages, Training, Tuples};
+use bitply_2048::ntuple::{Changes, Learner, NetworkError, Stages, Training, Tuples};
 use bitply_cli::options::{self, Options};
 use bitply_cli::output::{complain, grouped, print};
 use bitply_cli::training::{BudgetArgs, TrainingArgs};
 use bitply_cli::{Status, input};
 use bitply_learn::Snapshot;
-use serde_json::{Map, json};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,25 +55,17 @@ enum Update {
 }
 
 impl Args {
-    fn adjust(&self, plan: &mut Plan, method: &mut Method) {
-        let given = &self.settings;
-        given.network.iter().for_each(|tuples| plan.tuples = tuples.clone());
-        given.stages.iter().for_each(|stages| plan.stages = stages.clone());
-        plan.optimism = given.optimistic.unwrap_or(plan.optimism);
-        plan.memory = self.memory as u64;
-        given.method.iter().for_each(|&update| method.set_coherence(update == Update::Tc));
-        method.rate = given.rate.unwrap_or(method.rate);
-        method.lambda = given.lambda.unwrap_or(method.lambda);
-        method.restart = given.restart.unwrap_or(method.restart);
-    }
-
     fn learner(&self, is_resumed: bool) -> Result<Learner, NetworkError> {
-        if is_resumed {
-            return Learner::resume(&self.training.out, |plan, method| self.adjust(plan, method));
-        }
-        let (mut plan, mut method) = Default::default();
-        self.adjust(&mut plan, &mut method);
-        Learner::new(&plan, method)
+        let (given, mut changes) = (&self.settings, Changes::default());
+        changes.tuples = given.network.clone();
+        changes.stages = given.stages.clone();
+        changes.optimism = given.optimistic;
+        changes.memory = Some(self.memory as u64);
+        changes.coherence = given.method.map(|update| update == Update::Tc);
+        changes.rate = given.rate;
+        changes.lambda = given.lambda;
+        changes.restart = given.restart;
+        changes.learner(is_resumed.then_some(&self.training.out))
     }
 
     fn warn_of_surprises(&self, is_resumed: bool) {
@@ -109,21 +100,15 @@ pub fn run(args: &Args, options: &Options) -> anyhow::Result<Status> {
         })?;
         Ok(learner)
     })?;
-    let record = learner.record();
-    let speed = (record.moves - before.moves) as f64 / (record.seconds - before.seconds);
     if options.json {
-        print(json!({
-            "file": input::name(out),
-            "tuples": learner.network().tuples().to_string(),
-            "seconds": record.seconds,
-            "games": record.games,
-            "moves": record.moves,
-            "moves_per_second": speed,
-            "mean_score": record.mean_score(),
-            "reached": Map::from_iter(Record::TILES.map(|tile| (tile.to_string(), json!(record.reached(tile))))),
-        }))?;
+        print(learner.describe(&input::name(out), &before))?;
     } else {
-        print(format!("{}: {}; {} moves a second", out.display(), learner.summary(), grouped(speed, 0)))?;
+        print(format!(
+            "{}: {}; {} moves a second",
+            out.display(),
+            learner.summary(),
+            grouped(learner.speed_since(&before), 0)
+        ))?;
     }
     Ok(status)
 }

@@ -1,9 +1,10 @@
 //! Errors, arrays and summaries on their way to Python.
 
 use bitply_arena::Error;
+use bitply_learn::batched::BatchedError;
 use numpy::ndarray::Dimension;
 use numpy::{Element, PyArray};
-use pyo3::exceptions::{PyOSError, PyUserWarning, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
@@ -19,6 +20,28 @@ pub fn run_failed(error: Error) -> PyErr {
         Error::Locked { .. } | Error::Threads(_) => PyOSError::new_err(error.to_string()),
         _ => invalid(error),
     }
+}
+
+pub(crate) fn batch_failed(error: BatchedError) -> PyErr {
+    match error {
+        BatchedError::Memory(cause) => PyMemoryError::new_err(cause),
+        BatchedError::Threads(error) => run_failed(error),
+        _ => invalid(error),
+    }
+}
+
+/// Says where one of our own `TypeError`s or `ValueError`s arose.
+pub fn located(py: Python<'_>, place: impl std::fmt::Display, error: PyErr) -> PyErr {
+    let kind = error.get_type(py);
+    let is_plain = kind.is(py.get_type::<PyValueError>()) || kind.is(py.get_type::<pyo3::exceptions::PyTypeError>());
+    if is_plain { PyErr::from_type(kind, format!("{place}: {}", error.value(py))) } else { error }
+}
+
+/// Gives an exception that ended some games the results of those that were finished.
+pub(crate) fn with_finished<'py>(py: Python<'py>, error: PyErr, results: PyResult<Bound<'py, PyAny>>) -> PyErr {
+    // The exception matters more than whether it takes the attribute.
+    _ = results.and_then(|results| error.value(py).setattr("finished", results));
+    error
 }
 
 pub fn warn(py: Python<'_>, warnings: Vec<String>) -> PyResult<()> {

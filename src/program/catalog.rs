@@ -1,6 +1,6 @@
 //! The games.
 
-use bitply::cli::catalog::Catalog;
+use crate::cli::catalog::Catalog;
 
 /// A line for each game, with its place in the pages' menu.
 pub const CATALOG: Catalog = Catalog(&[

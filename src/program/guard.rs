@@ -1,11 +1,11 @@
 //! `bitply guard`.
 
+use crate::cli::Status;
+use crate::cli::input::{read_bytes, read_text};
+use crate::cli::options::Options;
+use crate::cli::output::{complain, print};
+use crate::guard::{Rules, Verdict, check, read_list};
 use anyhow::Context;
-use bitply::cli::Status;
-use bitply::cli::input::{read_bytes, read_text};
-use bitply::cli::options::Options;
-use bitply::cli::output::{complain, print};
-use bitply::guard::{Rules, Verdict, check, read_list};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 

@@ -76,11 +76,11 @@ impl Source {
         Self::Git { url: url.trim_start_matches("git+").to_owned(), revision }
     }
 
-    /// The keys of a manifest that lead to one of [`CRATES`]. A JSON string is a TOML string too.
-    pub fn dependency(&self, name: &str) -> String {
+    /// The keys of a manifest that lead to the crate in a folder of the source. A JSON string is a TOML string too.
+    pub fn dependency(&self, folder: &str) -> String {
         let quoted = |text: &str| Value::from(text);
         match self {
-            Self::Folder(path) => format!("path = {}", quoted(&format!("{path}/crates/{name}"))),
+            Self::Folder(path) => format!("path = {}", quoted(&format!("{path}/{folder}"))),
             Self::Git { url, revision: None } => format!("git = {}", quoted(url)),
             Self::Git { url, revision: Some(revision) } => format!("git = {}, rev = {}", quoted(url), quoted(revision)),
         }

@@ -7,12 +7,18 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
 use std::time::Duration;
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
+pub(crate) const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 /// As much as the command line's main thread has.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
 pub struct Interruption(AtomicBool);
+
+impl Interruption {
+    pub(crate) fn stop(&self) {
+        self.0.store(true, Relaxed);
+    }
+}
 
 impl Watcher for Interruption {
     fn should_stop(&self) -> bool {
@@ -33,19 +39,29 @@ impl Watcher for Pulse<'_> {
 /// Only the calling thread can run Python's signal handlers, so it waits while another does the work. If a handler
 /// raises, the work is told to stop, and has ended by the time that the exception comes.
 pub fn wait_for<T: Send>(py: Python<'_>, work: impl FnOnce(&Interruption) -> T + Send) -> PyResult<T> {
+    let (result, outcome) = wait_keeping(py, work)?;
+    outcome.map(|()| result)
+}
+
+/// The same, but it gives what the work returned beside any exception.
+pub fn wait_keeping<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&Interruption) -> T + Send,
+) -> PyResult<(T, PyResult<()>)> {
     let interruption = &Interruption::default();
     py.detach(|| {
         thread::scope(|scope| {
-            let (sender, receiver) = channel();
+            let ((sender, receiver), mut outcome) = (channel(), Ok(()));
             let worker = thread::Builder::new().stack_size(STACK_BYTES);
             worker.spawn_scoped(scope, move || sender.send(work(interruption)).is_ok())?;
             loop {
                 match receiver.recv_timeout(BETWEEN_LOOKS) {
-                    Ok(result) => return Ok(result),
+                    Ok(result) => return Ok((result, outcome)),
                     // The scope raises the worker's panic in place of this.
                     Err(RecvTimeoutError::Disconnected) => return Err(crate::results::invalid("the work failed")),
                     Err(RecvTimeoutError::Timeout) => {
-                        Python::attach(|py| py.check_signals()).inspect_err(|_| interruption.0.store(true, Relaxed))?;
+                        let check = |()| Python::attach(|py| py.check_signals()).inspect_err(|_| interruption.stop());
+                        outcome = outcome.and_then(check);
                     }
                 }
             }

@@ -1,13 +1,14 @@
 //! `bitply new`. The Rust files in `template` are a working crate named `my-game`, which the tests compile as it stands.
 
 mod name;
+mod python;
 mod source;
 
+use crate::arena::{Output, Replace};
+use crate::cli::Status;
+use crate::cli::options::Options;
+use crate::cli::output::print;
 use anyhow::{Context, ensure};
-use bitply::arena::{Output, Replace};
-use bitply::cli::Status;
-use bitply::cli::options::Options;
-use bitply::cli::output::print;
 use name::Name;
 use serde_json::json;
 use source::{CRATES, Source};
@@ -24,8 +25,8 @@ const RUST_FILES: [(&str, &str); 6] = [
 ];
 const FIXED_FILES: [(&str, &str); 4] = [
     // The crate starts on the versions that bitply is tested with. Cargo drops the entries that it does not need.
-    ("Cargo.lock", include_str!("../../../../Cargo.lock")),
-    ("rustfmt.toml", include_str!("../../../../rustfmt.toml")),
+    ("Cargo.lock", include_str!("../../../Cargo.lock")),
+    ("rustfmt.toml", include_str!("../../../rustfmt.toml")),
     (".gitignore", "/target\n/bundle.rs\n*.checkpoint\n"),
     ("weights.nnue", ""),
 ];
@@ -46,13 +47,19 @@ pub struct Args {
     /// bitply's source: a folder, or a git URL with an optional #REVISION [default: what this program was built from]
     #[arg(long, value_name = "PATH_OR_URL")]
     bitply: Option<String>,
+    /// Also make it a Python module, which `pip install .` builds
+    #[arg(long)]
+    python: bool,
 }
 
-pub fn run(Args { folder, bitply }: &Args, options: &Options) -> anyhow::Result<Status> {
+pub fn run(Args { folder, bitply, python }: &Args, options: &Options) -> anyhow::Result<Status> {
     require_empty(folder)?;
     let name = Name::of_folder(folder)?;
     let source = bitply.as_deref().map_or_else(Source::of_this_program, Source::read)?;
-    let contents = contents(&name, &source);
+    let mut contents = contents(&name, &source);
+    if *python {
+        python::add_to(&mut contents, &name, &source);
+    }
     for (file, text) in &contents {
         write(&folder.join(file), text)?;
     }
@@ -64,9 +71,9 @@ pub fn run(Args { folder, bitply }: &Args, options: &Options) -> anyhow::Result<
             "files": Vec::from_iter(contents.iter().map(|(file, _)| file)),
         }))
     } else {
-        let folder = folder.display();
+        let (folder, more) = (folder.display(), if *python { python::NEXT_STEP } else { "" });
         print(format!(
-            "Made {folder}, on bitply from {source}\nIts rules are in src/rules.rs. In that folder, try:\n\n{NEXT_STEPS}"
+            "Made {folder}, on bitply from {source}\nIts rules are in src/rules.rs. In that folder, try:\n\n{NEXT_STEPS}{more}"
         ))
     }?;
     Ok(Status::Done)
@@ -84,7 +91,7 @@ fn require_empty(folder: &Path) -> anyhow::Result<()> {
 fn contents(name: &Name, source: &Source) -> Vec<(&'static str, String)> {
     let mut manifest = MANIFEST.replace("{package}", &name.package).replace("{library}", &name.library);
     for short_name in CRATES {
-        manifest = manifest.replace(&format!("{{{short_name}}}"), &source.dependency(short_name));
+        manifest = manifest.replace(&format!("{{{short_name}}}"), &source.dependency(&format!("crates/{short_name}")));
     }
     let rename = |text: &str| text.replace("my_game", &name.library).replace("my-game", &name.game);
     let mut contents = vec![("Cargo.toml", manifest)];

@@ -8,7 +8,7 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
     true try type typeof unsafe unsized use virtual where while yield";
 /// Rust's own libraries, cargo's folders beside a program, the crate's other program, and its dependencies.
 const TAKEN: &str = "alloc core proc_macro std test build deps examples incremental bot \
-    bitply bitply_arena bitply_cli bitply_core bitply_learn bitply_nn bitply_search bitply_web";
+    bitply bitply_arena bitply_cli bitply_core bitply_learn bitply_nn bitply_python bitply_search bitply_web";
 const LONGEST: usize = 64;
 
 /// One name in its three spellings.

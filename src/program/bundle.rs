@@ -1,11 +1,11 @@
 //! `bitply bundle`.
 
-use bitply::arena::{Replace, Scratch, Watcher};
-use bitply::bundle::{Bundle, MOST_CHARACTERS, bundle, is_bundle};
-use bitply::cli::options::Options;
-use bitply::cli::output::{grouped, print, row, table};
-use bitply::cli::progress::{self, Progress};
-use bitply::cli::{Status, files};
+use crate::arena::{Replace, Scratch, Watcher};
+use crate::bundle::{Bundle, MOST_CHARACTERS, bundle, is_bundle};
+use crate::cli::options::Options;
+use crate::cli::output::{grouped, print, row, table};
+use crate::cli::progress::{self, Progress};
+use crate::cli::{Status, files};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 

@@ -1,15 +1,15 @@
-//! The `bitply` command line.
+//! The `bitply` command line. The Python package runs it too.
 
 mod bundle;
 mod catalog;
 mod guard;
 mod new;
 
-use bitply::cli::options::Options;
-use bitply::cli::{Status, completions, exit_code};
-use catalog::CATALOG;
+use crate::cli::options::Options;
+use crate::cli::{Status, completions};
+pub use catalog::CATALOG;
 use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 /// The commands that belong to no game.
 #[derive(Subcommand)]
@@ -40,7 +40,8 @@ fn run(arguments: &ArgMatches) -> anyhow::Result<Status> {
     })
 }
 
-fn main() -> ExitCode {
-    let first_word = std::env::args_os().nth(1).unwrap_or_default();
-    exit_code(run(&program(&first_word.to_string_lossy()).get_matches()))
+/// Runs a command line, whose first word is the program.
+pub fn main(words: &[OsString]) -> Status {
+    let first_word = words.get(1).map(|word| word.to_string_lossy()).unwrap_or_default();
+    Status::of(run(&program(&first_word).get_matches_from(words)))
 }
