@@ -19,6 +19,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     options.default_rule = Rule::ALL[bytes.len() % Rule::ALL.len()];
     for (start, end) in FRAMES {
         let Ok(games) = Collection::read(&[start.as_bytes(), bytes, end.as_bytes()].concat(), "") else { continue };
+        if let Ok(record) = games.game(1, &options) {
+            Collection::parse(&record.write_tree(&games.variations(1, &options, 8).0)).unwrap();
+        }
         for record in games.games(&options).flatten() {
             let text = record.write(RecordFormat::Sgf).unwrap();
             let again = Collection::parse(&text).unwrap().only(&ReadOptions::default()).unwrap();

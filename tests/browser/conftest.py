@@ -23,6 +23,17 @@ SCREENS = {
 expect.set_options(timeout=30_000)
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "newcomer: the browser has not seen the introduction to Tetris")
+
+
+def point_of(page, board, cell):
+    """Where the middle of a cell is on the screen."""
+    place = "(board, [x, y]) => new DOMPoint(x + .5, y + .5).matrixTransform(board.getScreenCTM()).toJSON()"
+    point = page.locator(board).evaluate(place, list(cell))
+    return point["x"], point["y"]
+
+
 @pytest.fixture(scope="session")
 def address():
     with subprocess.Popen([PROGRAM, "serve", "--port", "0", "--json"], stdout=subprocess.PIPE) as server:
@@ -46,6 +57,8 @@ def bitply(tmp_path):
 @pytest.fixture(params=SCREENS)
 def page(request, browser, address):
     with browser.new_context(base_url=address, **SCREENS[request.param]) as context:
+        if not request.node.get_closest_marker("newcomer"):
+            context.add_init_script("sessionStorage.setItem('bitply.1.tetris.introduced', true)")
         page = context.new_page()
         page.problems = []
         page.on("console", lambda message: message.type == "error" and page.problems.append(message.text))
@@ -80,15 +93,23 @@ def drag(page):
 
     def along(board, *cells):
         page.locator(board).evaluate("board => board.scrollIntoView({block: 'center'})")
-        place = "(board, [x, y]) => new DOMPoint(x + .5, y + .5).matrixTransform(board.getScreenCTM()).toJSON()"
         for number, cell in enumerate(cells):
-            point = page.locator(board).evaluate(place, list(cell))
-            page.mouse.move(point["x"], point["y"])
+            page.mouse.move(*point_of(page, board, cell))
             if number == 0:
                 page.mouse.down()
         page.mouse.up()
 
     return along
+
+
+@pytest.fixture
+def paste(page):
+    script = """text => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text", text);
+      document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    }"""
+    return lambda text: page.evaluate(script, text)
 
 
 @pytest.fixture

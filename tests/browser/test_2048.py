@@ -29,14 +29,19 @@ def test_2048(page, click, refused):
     click("Watch")
     expect(tally).to_contain_text(re.compile(r"score\d{2,3}moves"))
     click("Pause")
-    page.select_option("#player-choice", "other")
-    page.fill("#player-text", "expectimax:ms=50000")
+    page.select_option("#analyst-choice", "other")
+    page.fill("#analyst-text", "expectimax:ms=50000")
     click("Hint")
     click("Cancel")
-    page.select_option("#player-choice", "expectimax:depth=3")
+    page.select_option("#analyst-choice", "expectimax:depth=3")
     click("Hint")
     expect(page.locator("#values [role=listitem]")).to_have_count(4)
     expect(page.locator("#values")).to_contain_text(re.compile("Play (left|right|up|down)"))
+    expect(page.locator("#board .arrow")).to_have_count(1)
+    click("One move")
+    expect(page.locator("#board .arrow")).to_have_count(0)
+    expect(page.locator("#values")).to_be_empty()
+    expect(page.locator("#best")).to_have_text("0best")
 
 
 def test_a_game_is_saved_without_its_undone_moves(page, click, download, bitply, tmp_path):
@@ -56,6 +61,14 @@ def test_a_game_is_saved_without_its_undone_moves(page, click, download, bitply,
     graded = bitply("2048", "review", str(record), "--json")
     assert [json.loads(line)["played"] for line in graded.splitlines()] == ["left", "down"]
 
+    click("Review")
+    expect(page.locator("#report")).to_contain_text("2 moves: ")
+    page.locator("#report .plot").click(position={"x": 1, "y": 20})
+    expect(page.locator("#ending")).to_contain_text(f"Move 1: {json.loads(graded.splitlines()[0])['grade']}")
+    expect(page.locator(".tile")).to_have_count(8)
+    click("Back")
+    expect(page.locator("#tally")).to_contain_text("2moves")
+
 
 def test_the_hint_is_the_move_of_the_command(page, click, bitply):
     page.goto("/2048")
@@ -63,7 +76,8 @@ def test_the_hint_is_the_move_of_the_command(page, click, bitply):
     page.click("#setup summary")
     for player in [[], ["--player", "random"], ["--player", "mcts:sims=1000"]]:
         if player:
-            page.select_option("#player-choice", player[1])
+            page.select_option("#analyst-choice", "other")
+            page.fill("#analyst-text", player[1])
         for board in ["2,4,0,0/0,8,2,0/0,0,16,0/4,0,0,2", "0,0,0,0/0,2,0,0/0,0,4,0/0,0,0,0"]:
             page.fill("#text", board)
             click("Set")
@@ -81,9 +95,35 @@ def test_a_merge_past_the_largest_tile_ends_the_game(page, click):
     page.click("#setup summary")
     page.fill("#text", "131072,131072,0,0/0,0,0,0/0,0,0,0/0,0,0,0")
     click("Set")
-    expect(page.locator(".huge")).to_have_count(2)
+    expect(page.locator("#board .rank-17")).to_have_count(2)
     page.keyboard.press("ArrowLeft")
-    expect(page.locator("#status")).to_have_text("The game is over.")
+    expect(page.locator("#ending")).to_contain_text("Game over")
     page.keyboard.press("ArrowDown")
     click("Undo")
-    expect(page.locator(".huge")).to_have_count(2)
+    expect(page.locator("#board .rank-17")).to_have_count(2)
+
+
+def test_the_best_score_outlasts_its_game(page, click):
+    page.goto("/2048")
+    expect(page.locator(".tile")).to_have_count(2)
+    for key in ["ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp"] * 6:
+        page.keyboard.press(key)
+    click("Hint")
+    expect(page.locator("#board .arrow")).to_be_visible()
+    score = page.locator("#tally b").first.inner_text()
+    click("New game")
+    page.reload()
+    assert score != "0"
+    expect(page.locator("#best b")).to_have_text(score)
+
+
+def test_a_board_is_pasted_and_clicked_in_and_its_tiles_differ(page, paste):
+    page.goto("/2048")
+    expect(page.locator(".tile")).to_have_count(2)
+    paste("0 4 8 16\r\n32 64 128 256\r\n512 1024 2048 4096\r\n8192 16384 32768 65536\r\n")
+    expect(page.locator(".tile")).to_have_count(15)
+    page.click("#setup summary")
+    page.locator("#board").click(position={"x": 30, "y": 30})
+    expect(page.locator("#text")).to_have_value(re.compile("^2,4,8,16/32"))
+    colours = page.locator(".tile b").evaluate_all("tiles => tiles.map(it => getComputedStyle(it).backgroundColor)")
+    assert len(set(colours)) == 16

@@ -73,7 +73,7 @@ def test_the_keyboard_wins_a_typed_game_which_is_stepped_through_and_kept(page, 
     board("454545")
     expect(page.locator("#count")).to_have_text("6 of 6")
     page.press("#board", "Enter")
-    expect(page.locator("#status")).to_have_text("Game over: Player 1 wins")
+    expect(page.locator("#ending b")).to_have_text("Player 1 wins")
     click("2. Player 2: 5")
     expect(page.locator("#board .stone")).to_have_count(2)
     page.keyboard.press(".")

@@ -12,7 +12,7 @@ def test_drawing_and_dragging(page, click, drag, download):
     page.fill("#height", "2")
     click("Empty board")
     drag("#board", (0, 0))
-    expect(status).to_contain_text("needs two ends")
+    expect(page.locator("#remark")).to_have_text("'R' needs two ends.")
     for cell in [(2, 0), (0, 1), (2, 1)]:
         drag("#board", cell)
     page.get_by_role("radio", name="Paths").check()
@@ -44,7 +44,7 @@ def test_flow(page, click, refused):
     expect(status).to_contain_text("0 of")
     click("Solve")
     expect(status).to_have_text("✓ Solved")
-    click("Count")
+    click("Count solutions")
     expect(page.locator("#remark")).to_have_text("1 solution under these rules.")
 
 
@@ -71,7 +71,7 @@ def test_an_address_follows_its_own_rules(page, click):
     expect(status).to_have_text("✓ Solved")
     expect(page.locator("#remark")).to_have_text("This solution leaves 1 cell empty.")
     page.locator("#allows_empty").click()
-    expect(status).to_contain_text("is empty")
+    expect(page.locator("#ending")).to_contain_text("1 cell still empty")
     click("Solve")
     expect(page.locator("#remark")).to_contain_text("there is one if cells may stay empty")
 
@@ -95,7 +95,7 @@ def test_paths_cross_on_a_bridge_and_cannot_turn_there(page, click, drag):
     status = opened(page, click, "bitply-flow 1 3x3\n.a#\nb.b\n#a#", 2)
     page.get_by_role("radio", name="Bridges").check()
     drag("#board", (0, 0))
-    expect(status).to_contain_text("(0, 0) is on the board's edge")
+    expect(page.locator("#remark")).to_contain_text("marked cell is on the board's edge")
     drag("#board", (1, 1))
     drag("#board", (0, 0))
     page.get_by_role("radio", name="Paths").check()
@@ -103,7 +103,7 @@ def test_paths_cross_on_a_bridge_and_cannot_turn_there(page, click, drag):
     drag("#board", (1, 0), (0, 0))
     drag("#board", (0, 1), (2, 1))
     drag("#board", (1, 0), (1, 2))
-    expect(status).to_have_text("(0, 0) is empty")
+    expect(page.locator("#board .flaw")).to_have_attribute("d", "M0 0h1v1h-1z")
     click("As rows")
     expect(page.locator("#text")).to_have_value("bitply-flow 1 3x3\n. a #\nb + b\n# a #\n")
     page.fill("#text", "bitply-flow 1 3x3\n.a.\n.+a\n...")
@@ -140,7 +140,7 @@ def test_hexagons_are_drawn_and_played(page, click, drag):
     page.get_by_role("radio", name="Walls").check()
     drag("#board", hexagon(0, 0), hexagon(1, 1))
     click("As rows")
-    expect(page.locator("#text")).to_have_value("bitply-flow 1 3x2 hexes\na b b\n. . a\nwall (0, 0) (1, 1)\n")
+    expect(page.locator("#text")).to_have_value("bitply-flow 1 3x2 hexes\nR G G\n. . R\nwall (0, 0) (1, 1)\n")
     page.get_by_role("radio", name="Paths").check()
     drag("#board", hexagon(1, 0), hexagon(2, 0))
     drag("#board", hexagon(0, 0), hexagon(0, 1))
@@ -164,3 +164,47 @@ def test_each_kind_is_generated_hinted_and_solved(page, click, download, topolog
     click("Solve")
     expect(status).to_have_text("✓ Solved")
     assert download("#svg").count("<circle") == 14
+
+
+def test_one_way_tiles_checkpoints_and_colours_are_drawn_on_a_resized_board(page, click, drag):
+    status = opened(page, click, "aa", 1)
+    page.fill("#columns", "3")
+    page.fill("#lines", "2")
+    click("Resize")
+    page.get_by_role("radio", name="Marks").check()
+    page.get_by_role("radio", name="B", exact=True).check()
+    for cell in [(0, 0), (1, 0), (0, 1)]:
+        drag("#board", cell)
+    expect(page.locator("#board .end").first).to_have_css("fill", "rgb(0, 135, 255)")
+    for tool, cell in [("One-way ↔", (1, 0)), ("Checkpoints", (2, 1))]:
+        page.get_by_role("radio", name=tool).check()
+        drag("#board", cell)
+    expect(status).to_have_text("0 of 1 joined")
+    click("Hint")
+    expect(status).to_have_text("✓ Solved")
+    # The hint has put the tool away.
+    drag("#board", (0, 0), (2, 0))
+    expect(status).to_have_text("0 of 1 joined")
+    drag("#board", (2, 0), (2, 1), (0, 1))
+    expect(page.locator("#ending")).to_contain_text("With 1 hint")
+
+
+def test_a_pack_keeps_its_ticks_and_enter_opens_a_number(page, click, drag, upload):
+    pack = "a.a\n\nb..b\n\nc...c\n"
+    status = opened(page, click, "aa", 1)
+    upload("<i>pack.txt", pack)
+    expect(page.locator("#pack-name")).to_have_text("<i>pack.txt")
+    expect(page.locator("#board text").first).to_have_text("a")
+    drag("#board", (0, 0), (2, 0))
+    click("Next puzzle")
+    expect(page.locator("#board text").first).to_have_text("b")
+    click("Solve")
+    expect(status).to_have_text("✓ Solved")
+    click("As rows")
+    page.fill("#number", "3")
+    page.press("#number", "Enter")
+    expect(page.locator("#board text").first).to_have_text("c")
+    page.reload()
+    expect(page.locator("#levels button")).to_have_text(["1 ✓", "2", "3"])
+    upload("again.txt", pack.replace("\n", "\r\n"))
+    expect(page.locator("#board text").first).to_have_text("b")

@@ -18,13 +18,14 @@ def test_gomoku(page, click, drag):
     page.reload()
     expect(page.locator("#board .heat").first).to_be_visible()
 
-    page.select_option("#white-choice", "other")
-    page.fill("#white-text", "alphabeta:ms=50000")
-    click("Hint")
-    expect(page.locator("#lines button")).to_have_count(3)
-    click("Cancel")
-    page.select_option("#white-choice", "alphabeta:ms=200")
-    expect(page.locator("#count")).to_have_text("6 of 6")
+    click("Analyse")
+    expect(page.locator("#board .candidate")).to_have_count(5)
+    expect(page.locator("#remark")).to_contain_text("Black's win rate")
+    page.keyboard.press(",")
+    expect(page.locator("#remark")).to_contain_text("White's win rate")
+    click("Stop")
+    page.keyboard.press(".")
+    expect(page.locator("#lines")).to_be_empty()
     click("Hint")
     expect(page.locator("#board .candidate")).to_have_count(3)
 
@@ -49,22 +50,70 @@ def test_renju_records(page, click, upload, download):
     expect(page.locator("#count")).to_have_text("9 of 9")
 
 
-def test_a_game_that_is_played_on_is_saved_without_the_old_names_and_result(page, click, upload, download):
+def test_a_move_that_is_tried_is_a_variation(page, click, drag, upload, download):
     page.goto("/gomoku")
-    page.select_option("#white-choice", "other")
-    page.fill("#white-text", "alphabeta:ms=50000")
+    page.select_option("#white-choice", "random")
     upload("game.sgf", "(;SZ[15]RU[standard]PB[a]PW[b]RE[W+R];B[hh];W[ii];B[jh];W[gg]C[70ms])")
     expect(page.locator("#record")).to_have_text("a against b: white won")
-    assert "RU[standard]PB[a]PW[b]RE[W+]" in download("#save-sgf")
     click("Step back")
-    click("Play on")
-    click("Pause")
-    assert download("#save-sgf").endswith("RU[standard]\n;B[hh];W[ii];B[jh])\n")
-    page.select_option("#white-choice", "random")
+    expect(page.locator("#count")).to_have_text("3 of 4")
+    drag("#board", (0, 14))
+    expect(page.locator("#variations .lines-row")).to_have_count(2)
+    saved = download("#save-sgf")
+    assert "PB[a]PW[b]RE[W+]\n;B[hh];W[ii];B[jh](;W[gg]C[70ms])(;W[aa]" in saved
+    assert "\nblack\nperson\n" in download("#save")
+    click("Delete variation 1")
+    expect(page.locator("#moves")).to_have_value("h8 i9 j8 g7")
     click("Play on")
     expect(page.locator("#count")).to_have_text("4 of 4")
-    page.select_option("#white-choice", "person")
-    assert "PB[black]PW[random]\n" in download("#save-sgf")
+    upload("again.sgf", saved)
+    expect(page.locator("#variations .lines-row").last).to_contain_text("from move 4a1")
+
+
+def test_a_review_marks_the_losing_move(page, click, paste):
+    page.goto("/gomoku")
+    expect(page.locator("#status")).to_contain_text("Black to move")
+    paste("h8 h9 i8 i9 a1 j9 a15 k9 g9 l9")
+    expect(page.locator("#ending")).to_contain_text("White wins")
+    expect(page.locator("#board .five")).to_have_attribute("d", "M7.5,6.5L11.5,6.5")
+    click("Review")
+    expect(page.locator("#report")).to_contain_text("Black lost the game at move 5, a1")
+    page.reload()
+    click("Show it")
+    expect(page.locator("#count")).to_have_text("5 of 10")
+    expect(page.locator("#board .on-badge")).to_have_text("??")
+
+
+def test_a_puzzle_is_set_up_turned_and_solved(page, click, drag):
+    page.goto("/gomoku")
+    expect(page.locator("#status")).to_contain_text("Black to move")
+    page.fill("#size", "9x11")
+    page.press("#size", "Enter")
+    expect(page.locator("#board")).to_have_attribute("viewBox", "-0.7 -0.7 10.4 12.4")
+    page.get_by_role("radio", name="Add black").check()
+    click("Turn ↻")
+    for stones, cell in enumerate([(1, 0), (2, 0), (3, 0)], 1):
+        drag("#board", cell)
+        expect(page.locator("#board > g > .black")).to_have_count(stones)
+    click("Solve")
+    expect(page.locator("#lines")).to_contain_text("Black wins by force from a5, within 3 moves")
+    click("Add it to the record")
+    expect(page.locator("#count")).to_have_text("0 of 3")
+
+
+def test_set_takes_the_size_that_waits_for_it(page, click):
+    page.goto("/gomoku")
+    expect(page.locator("#status")).to_contain_text("Black to move")
+    page.fill("#moves", "h8")
+    click("Set")
+    expect(page.locator("#count")).to_have_text("1 of 1")
+    page.fill("#size", "19")
+    page.press("#size", "Enter")
+    expect(page.locator("#pending")).to_contain_text("wait for New game or Set")
+    page.fill("#moves", "s19 a1")
+    click("Set")
+    expect(page.locator("#count")).to_have_text("2 of 2")
+    expect(page.locator("#pending")).to_be_empty()
 
 
 def test_each_game_of_a_file_opens_with_its_setup_stones(page, click, drag, upload, download):

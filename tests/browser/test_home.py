@@ -21,7 +21,7 @@ def test_benchmarks_and_a_run(page, click, upload, bitply, tmp_path):
     expect(page.locator("#results .histogram")).to_have_count(2)
     for line in lines.splitlines():
         expect(page.locator("#results")).to_contain_text(f"{json.loads(line)['mean_score']:,.0f}")
-    expect(page.locator("#results")).to_contain_text("Largest tile")
+    expect(page.locator("#results")).to_contain_text("Games that reached each tile")
 
 
 def test_a_match(page, upload, refused, bitply, tmp_path):
@@ -81,3 +81,38 @@ def test_the_theme_and_the_cards(page):
     page.locator(".games a").first.click()
     expect(page).to_have_title("2048 · bitply")
     assert {before, page.get_attribute("html", "data-theme")} == {"light", "dark"}
+
+
+def test_a_league_a_tuning_and_a_curve(page, upload, bitply, tmp_path):
+    page.goto("/")
+    table = bitply("league", "knights", "random", "mobility", "mcts:sims=5", "-g", "90", "-o", "league", "--json")
+    upload("league", (tmp_path / "league").read_text())
+    expect(page.locator("#results td:first-child")).to_have_text(
+        [json.loads(it)["player"] for it in table.splitlines()]
+    )
+    lines = bitply("tune", "knights", "mcts:sims=5,c={c}", "--param", "c=1:0:3", "-g", "90", "-o", "tuning", "--json")
+    upload("tuning", (tmp_path / "tuning").read_text())
+    expect(page.locator("#results code")).to_have_text(json.loads(lines.splitlines()[-1])["player"])
+    upload("curve.csv", "seconds,<b>elo,loss\n1,0,\n2,30,0.5\n3,45,0.25\n")
+    expect(page.locator("#results h3")).to_have_text(["<b>elo: 45 at the end", "loss: 0.25 at the end"])
+
+
+def test_any_game_of_a_match_is_replayed_with_its_stderr(page, click, upload, bitply, tmp_path):
+    (tmp_path / "loud.sh").write_text(f"echo '<b>thinking' >&2\nexec {OTHER_PROGRAMS / 'pbrain-bitply'}")
+    bitply(
+        "match", "gomoku", "random", "engine:path=sh,args=loud.sh", "--size", "9", "-g", "4", "--ms", "20", "-o", "m"
+    )
+    moves = {game["game"]: game["moves"] for game in map(json.loads, (tmp_path / "m").read_text().splitlines()[1:])}
+    page.goto("/")
+    upload("m", (tmp_path / "m").read_text())
+    with page.expect_file_chooser() as chooser:
+        page.click("#records")
+    chooser.value.set_files(tmp_path / "m.records")
+    expect(page.locator("#replayed .stone")).to_have_count(moves[0])
+    click("3 B")
+    expect(page.locator("#outcome")).to_contain_text("Game 3")
+    expect(page.locator("#count")).to_contain_text(f"{moves[3]} of {moves[3]}")
+    click("Step back")
+    expect(page.locator("#replayed .stone")).to_have_count(moves[3] - 1)
+    expect(page.locator("#logs summary")).to_contain_text("The stderr of B")
+    expect(page.locator("#logs pre")).to_have_text("<b>thinking")

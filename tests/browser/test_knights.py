@@ -1,5 +1,4 @@
 import json
-import re
 
 from playwright.sync_api import expect
 
@@ -17,19 +16,28 @@ def test_the_last_knight_left_wins(page, click, drag):
     expect(page.locator("#values")).to_contain_text("exact")
     expect(page.locator("#values td").first).to_have_text("c7")
     drag("#board", (2, 1))
-    expect(page.locator("#scores")).to_contain_text("Blue 0")
+    expect(page.locator("#scores")).to_contain_text("Blue is out")
+    expect(page.locator("#values")).to_be_empty()
     page.select_option("#red-choice", "mobility")
-    expect(page.locator("#status")).to_have_text("Red wins")
-    click("Undo")
-    expect(page.locator("#text")).to_have_value(ENDING)
+    expect(page.locator("#ending p")).to_have_text("Red wins1st Red · 2nd Green · 3rd Blue")
 
 
 def test_knights(page, click):
     page.goto("/knights")
     page.select_option("#red-choice", "mcts:sims=20")
-    expect(page.locator("#text")).to_have_value(re.compile("(#.*){6}"))
+    moves = page.locator("#steps button")
+    expect(moves.nth(3)).to_be_attached()
     click("Pause")
-    expect(page.locator("#values th")).to_have_text(["Move", "red", "green", "blue"])
+    count, text = moves.count(), page.input_value("#text")
+    click("Undo")
+    expect(moves).to_have_count(count - 1)
+    expect(page.locator("#status")).to_contain_text("waits for Play on")
+    click("Redo")
+    expect(page.locator("#board .stop")).to_have_count(count)
+    moves.first.click()
+    expect(page.locator("#board .stop")).to_have_count(1)
+    moves.last.click()
+    expect(page.locator("#text")).to_have_value(text)
 
 
 def test_the_start_and_the_hint_are_those_of_the_command(page, click, bitply):

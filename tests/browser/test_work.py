@@ -28,6 +28,8 @@ def work_in_2048(page: Page, number: int) -> None:
 
 
 def work_in_tetris(page: Page, number: int) -> None:
+    if page.locator("#comment").is_disabled():
+        page.click("#new")
     page.fill("#comment", f"mine {number}")
 
 
@@ -194,7 +196,7 @@ def test_an_edit_just_before_a_reload_is_stored(page, is_full):
 def test_with_no_storage_at_all_the_page_says_so_and_asks_before_it_closes(page):
     page.add_init_script("IDBObjectStore.prototype.put = function () { this.transaction.abort() }")
     page.goto("/tetris")
-    settle(page)
+    open_shipped(page, "starter")
     page.fill("#comment", "stored")
     reload(page)
     page.evaluate(FILL_STORAGE)

@@ -36,7 +36,8 @@ impl Run {
         let files = self.players.iter().flat_map(PlayerSpec::files).map(|file| (file.clone(), file));
         let name = if game.rules().is_empty() { G::NAME.to_owned() } else { format!("{}:{}", G::NAME, game.rules()) };
         let version = self.players.iter().map(|player| game.play_version(player)).fold(1, u32::max);
-        let wanted = Lineup::new(&name, self.seed, &self.players, Identity::new(version, files)?);
+        let mut wanted = Lineup::new(&name, self.seed, &self.players, Identity::new(version, files)?);
+        wanted.names.clone_from(&self.names);
         let condense = |player, outcome: &mut _, is_repeat| game.condense(player, outcome, is_repeat);
         let restore = |record: Record<_>| record.restore(&mut results, condense);
         let (mut file, mut lineup) = ResultFile::open(path, &wanted, restore)?;

@@ -33,7 +33,7 @@ pub use ledger::{Ledger, Record};
 pub use output::{Output, Replace};
 pub use playable::Playable;
 pub use run::{Results, Run, SoloGame};
-pub use saved::Saved;
+pub use saved::{Saved, SavedKind};
 pub use scratch::Scratch;
 pub use size::parse_size;
 pub use spec::{MANIFEST, PlayerSpec};

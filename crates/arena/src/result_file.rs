@@ -44,13 +44,17 @@ pub(crate) struct Lineup {
     pub game: String,
     pub seed: u64,
     pub players: Vec<String>,
+    /// What people call the players, where that is not what decides their play.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<String>,
     #[serde(flatten)]
     pub identity: Identity,
 }
 
 impl Lineup {
     pub fn new(game: &str, seed: u64, players: &[PlayerSpec], identity: Identity) -> Self {
-        Self { game: game.to_owned(), seed, players: players.iter().map(ToString::to_string).collect(), identity }
+        let players = players.iter().map(ToString::to_string).collect();
+        Self { game: game.to_owned(), seed, players, names: Vec::new(), identity }
     }
 }
 

@@ -47,6 +47,8 @@ pub trait SoloGame: Sync {
 pub struct Run {
     /// Who plays.
     pub players: Vec<PlayerSpec>,
+    /// Their names for the result file, if people know them by other words than their own text.
+    pub names: Vec<String>,
     /// How many games each of them plays.
     pub games: u64,
     /// Which games they are.
@@ -70,7 +72,7 @@ pub struct Results<O> {
 impl Run {
     /// A run with seed 0 on one thread, with no file.
     pub fn new(players: Vec<PlayerSpec>, games: u64) -> Self {
-        Self { players, games, seed: 0, threads: 1, out: None }
+        Self { players, names: Vec::new(), games, seed: 0, threads: 1, out: None }
     }
 
     /// Plays the games that are still missing, until the watcher says stop.

@@ -1,24 +1,43 @@
 //! Result files that are only looked at, and not resumed.
 
-use crate::matches::{Played, Score, Terms};
+use crate::league::{self, Standings};
+use crate::matches::rounds::Round;
+use crate::matches::{Host, Played, Score, Terms};
 use crate::result_file::{Lineup, Reader, Settings};
+use crate::tune::{self, Course};
 use crate::{Error, Record, Results, Run, UNCHECKED};
 use bitply_core::text::ParseError;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 /// Every game up to the last has a place in memory, whether or not the file has it.
 const MOST_PLACES: u64 = 2_000_000;
+/// More than any referee has.
+const MOST_SEATS: usize = 64;
 
-/// The result file of a run or a match. A last line that was cut off is left out.
+/// The command that wrote a result file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum SavedKind {
+    Run,
+    Match,
+    League,
+    Tuning,
+}
+
+/// The result file of a run, a match, a league or tuning. A last line that was cut off is left out.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Saved<'a> {
+    /// What it holds.
+    pub kind: SavedKind,
     /// The game's name.
     pub game: String,
     /// The seed.
     pub seed: u64,
     /// The players, as they were written.
     pub players: Vec<String>,
+    /// What people call them. Empty if the file does not say.
+    pub names: Vec<String>,
     /// A match's conditions and clocks, in words. `None` for a run.
     pub terms: Option<String>,
     is_unchecked: bool,
@@ -28,17 +47,18 @@ pub struct Saved<'a> {
 impl<'a> Saved<'a> {
     /// Reads the first line.
     pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
-        let is_match = serde_json::Deserializer::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
-            .into_iter::<serde_json::Value>()
-            .next()
-            .is_some_and(|first| first.is_ok_and(|first| first["format"] == Terms::FORMAT));
-        let (Lineup { game, seed, players, identity }, terms) = if is_match {
-            let Terms { lineup, conditions, clocks, .. } = settings(bytes)?;
-            (lineup, Some(format!("{conditions}; {clocks}")))
-        } else {
-            (settings(bytes)?, None)
+        let start = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let first = serde_json::Deserializer::from_slice(start).into_iter::<serde_json::Value>().next();
+        let (kind, terms) = match first.as_ref().and_then(|first| first.as_ref().ok()?["format"].as_str()) {
+            Some(Terms::FORMAT) => (SavedKind::Match, Some(settings::<Terms>(bytes)?)),
+            Some(league::Header::FORMAT) => (SavedKind::League, Some(settings::<league::Header>(bytes)?.terms)),
+            Some(tune::Header::FORMAT) => (SavedKind::Tuning, Some(settings::<tune::Header>(bytes)?.terms)),
+            _ => (SavedKind::Run, None),
         };
-        Ok(Self { game, seed, players, terms, is_unchecked: identity.is_unchecked(), bytes })
+        let words = terms.as_ref().map(|Terms { conditions, clocks, .. }| format!("{conditions}; {clocks}"));
+        let Lineup { game, seed, players, names, identity } =
+            terms.map_or_else(|| settings(bytes), |terms| Ok(terms.lineup))?;
+        Ok(Self { kind, game, seed, players, names, terms: words, is_unchecked: identity.is_unchecked(), bytes })
     }
 
     /// The games of a run, up to 2,000,000 for all players together. `O` is its game's outcome, or a part of it.
@@ -74,6 +94,33 @@ impl<'a> Saved<'a> {
         score.follow(&terms);
         score.close();
         Ok(score)
+    }
+
+    /// Passes on each game of a match, in the file's order.
+    pub fn each_game(&self, mut visit: impl FnMut(Played)) -> Result<(), Error> {
+        let on_game = |played| {
+            visit(played);
+            Ok(())
+        };
+        Reader(None).read(self.bytes, b"", |_: Terms| Ok(()), on_game).map(drop)
+    }
+
+    /// The table of a league.
+    pub fn league(&self) -> Result<Standings, Error> {
+        league::read(self.bytes, &self.stand_in(&settings::<league::Header>(self.bytes)?.terms))
+    }
+
+    /// How the parameters of a run of tuning moved.
+    pub fn tuning(&self) -> Result<Course, Error> {
+        let header: tune::Header = settings(self.bytes)?;
+        tune::read(self.bytes, &header, &self.stand_in(&header.terms))
+    }
+
+    /// A host with the seats of the file's first round. It plays no game.
+    fn stand_in(&self, terms: &Terms) -> Host<'static> {
+        let mut rounds = self.bytes.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice::<Round>);
+        let seats = rounds.next().map_or(2, |round| round.players.len().clamp(2, MOST_SEATS));
+        Host::from_fn("", if terms.solo { 1 } else { seats }, |_, _| Vec::new())
     }
 }
 

@@ -62,34 +62,9 @@ impl Curve {
 
     /// The same from any source. An error names the line.
     pub fn parse(columns: &'static [Column], source: impl Read) -> Result<Self, String> {
-        let (mut curve, mut has_header) = (Self::new(columns), false);
+        let mut curve = Self::new(columns);
         let header = curve.header();
-        let mut reader = csv::ReaderBuilder::new();
-        reader.has_headers(false).flexible(true).trim(csv::Trim::All);
-        for record in reader.from_reader(source).into_records() {
-            let record = record.map_err(|cause| cause.to_string())?;
-            let line = record.position().map_or(1, csv::Position::line);
-            if record.iter().all(str::is_empty) {
-                continue;
-            } else if !std::mem::replace(&mut has_header, true) {
-                if record.iter().ne(header.iter().copied()) {
-                    let header = header.join(",");
-                    return Err(format!(
-                        "line {line}, column 1: it is not a learning curve, whose first line is {header}"
-                    ));
-                }
-                continue;
-            }
-            let number = |cell: &str| match cell.parse::<f64>() {
-                Ok(number) if number.is_finite() => Ok(Some(number)),
-                _ if cell.is_empty() => Ok(None),
-                _ => Err(format!("line {line}: {:?} is not a number", String::from_iter(cell.chars().take(40)))),
-            };
-            match record.iter().map(number).collect::<Result<Vec<_>, _>>()?.split_first() {
-                Some((&Some(seconds), row)) if row.len() == columns.len() => curve.add(seconds, row.to_vec()),
-                _ => return Err(format!("line {line}: a row has the seconds and {} more cells", columns.len())),
-            }
-        }
+        curve.rows = CurveTable::parse_if(source, |names| names == header, &format!("is {}", header.join(",")))?.rows;
         Ok(curve)
     }
 
@@ -113,5 +88,55 @@ impl Curve {
             writeln!(out)?;
         }
         Ok(())
+    }
+}
+
+/// The CSV of any learner's curve.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CurveTable {
+    /// The columns after the seconds.
+    pub names: Vec<String>,
+    /// The seconds, and a cell for each of those columns.
+    pub rows: Vec<(f64, Vec<Option<f64>>)>,
+}
+
+impl CurveTable {
+    /// An error names the line.
+    pub fn parse(source: impl Read) -> Result<Self, String> {
+        Self::parse_if(source, |names| names[0] == "seconds", "starts with seconds")
+    }
+
+    /// `wanted` says in words which first line is accepted.
+    fn parse_if(source: impl Read, accepts: impl Fn(&[&str]) -> bool, wanted: &str) -> Result<Self, String> {
+        let (mut table, mut has_header) = (Self::default(), false);
+        let mut reader = csv::ReaderBuilder::new();
+        reader.has_headers(false).flexible(true).trim(csv::Trim::All);
+        for record in reader.from_reader(source).into_records() {
+            let record = record.map_err(|cause| cause.to_string())?;
+            let line = record.position().map_or(1, csv::Position::line);
+            if record.iter().all(str::is_empty) {
+                continue;
+            } else if !std::mem::replace(&mut has_header, true) {
+                if !accepts(&Vec::from_iter(&record)) {
+                    return Err(format!(
+                        "line {line}, column 1: it is not a learning curve, whose first line {wanted}"
+                    ));
+                }
+                table.names.extend(record.iter().skip(1).map(str::to_owned));
+                continue;
+            }
+            let number = |cell: &str| match cell.parse::<f64>() {
+                Ok(number) if number.is_finite() => Ok(Some(number)),
+                _ if cell.is_empty() => Ok(None),
+                _ => Err(format!("line {line}: {:?} is not a number", String::from_iter(cell.chars().take(40)))),
+            };
+            let cells = table.names.len();
+            match record.iter().map(number).collect::<Result<Vec<_>, _>>()?.split_first() {
+                Some((&Some(seconds), row)) if row.len() == cells => table.rows.push((seconds, row.to_vec())),
+                _ => return Err(format!("line {line}: a row has the seconds and {cells} more cells")),
+            }
+        }
+        Ok(table)
     }
 }

@@ -14,7 +14,7 @@ mod stopper;
 pub mod tensors;
 
 pub use chart::CHART;
-pub use curve::{Column, Curve};
+pub use curve::{Column, Curve, CurveTable};
 pub use driver::{Driver, Files, Reporter, Snapshot};
 pub use stopper::Stopper;
 

@@ -1,6 +1,6 @@
 // Charts, in HTML so that their text stays readable at any width. Each mark has its number beside it or in its title.
 
-import { compact, counted, html, number } from "./dom.js";
+import { compact, counted, html, number, svg } from "./dom.js";
 
 /** @typedef {{label: string, share: number, text: string, isBest?: boolean, isWrong?: boolean}} Bar `share` is from 0 to 1. */
 
@@ -48,6 +48,50 @@ export function interval(value, ends) {
       { class: "ticks" },
       [-reach, 0, reach].map((tick) => html("span", {}, number(tick))),
     ),
+  );
+}
+
+/**
+ * @typedef {object} Plot
+ * @property {string} label For screen readers.
+ * @property {number[][]} points From left to right.
+ * @property {number[]} range Of the values, from the bottom to the top.
+ * @property {string[]} sides What the bottom and the top are called.
+ * @property {string[]} ends What the left and the right end are called.
+ * @property {number} [middle] A value with a line of its own. The area between the two is shaded.
+ * @property {{x: number, y: number, kind: string, title: string}[]} [marks]
+ * @property {number} [at] An x that is pointed out.
+ * @property {(x: number) => void} [onPick]
+ */
+
+/** A line chart. @param {Plot} plot @returns {HTMLElement} */
+export function lineChart({ label, points, range: [low, high], sides, ends, middle, marks = [], at, onPick }) {
+  const [first, last] = [points[0][0], points.at(-1)[0]];
+  const across = (/** @type {number} */ x) => (last > first ? (x - first) / (last - first) : 0.5);
+  const down = (/** @type {number} */ y) => (high > low ? (high - y) / (high - low) : 0.5);
+  const line = points.map(([x, y]) => `${across(x).toFixed(4)} ${down(y).toFixed(4)}`).join("L");
+  const picture = svg(
+    "svg",
+    { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": "true" },
+    middle !== undefined && svg("path", { class: "area", d: `M0 ${down(middle)}L${line}V${down(middle)}z` }),
+    middle !== undefined && svg("path", { class: "middle", d: `M0 ${down(middle)}H1` }),
+    svg("path", { class: "line", d: `M${line}h0` }),
+    at >= first && at <= last && svg("path", { class: "at", d: `M${across(at)} 0V1` }),
+  );
+  const dots = marks.map(({ x, y, kind, title }) =>
+    html("i", { class: kind, title, vars: { x: across(x), y: down(y) } }),
+  );
+  const pick = (/** @type {MouseEvent} */ event) => {
+    const { left, width } = picture.getBoundingClientRect();
+    onPick?.(first + (last - first) * Math.max(0, Math.min(1, (event.clientX - left) / width)));
+  };
+  const ticks = (/** @type {string[]} */ texts) => texts.map((text) => html("span", {}, text));
+  return html(
+    "div",
+    { class: "chart", role: "img", "aria-label": label },
+    html("div", { class: "ticks upright" }, ticks(sides)),
+    html("div", { class: onPick ? "plot picks" : "plot", onclick: pick }, picture, dots),
+    html("div", { class: "ticks" }, ticks(ends)),
   );
 }
 

@@ -1,5 +1,7 @@
 // Making elements, and words for people. Text only ever goes into text nodes, so it cannot become markup.
 
+import { release } from "./focus.js";
+
 /** @typedef {Node | string | number | false | null | undefined} Child */
 /** @typedef {Record<string, any>} Attributes `on…` are listeners, and `vars` are CSS variables. */
 
@@ -93,10 +95,25 @@ export function shortcuts(actions) {
   });
 }
 
-/** Runs `action` when a form is sent. @type {(id: string, action: () => unknown) => void} */
+/** Runs `action` when a form is sent, also by Enter in a `textarea.line`. If it fails, the keys stay in the form. @type {(id: string, action: () => unknown) => void} */
 export function onSubmit(id, action) {
-  $(id).addEventListener("submit", (/** @type {Event} */ event) => {
+  $(id).addEventListener("submit", async (/** @type {Event} */ event) => {
     event.preventDefault();
-    action();
+    await action();
+    release($(id));
+  });
+  $(id).addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
+    const isLine = /** @type {Element} */ (event.target).matches("textarea.line");
+    if (!isLine || event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    $(id).requestSubmit();
+  });
+}
+
+/** Gives `read` the text that is pasted anywhere but in a field. @param {(text: string) => unknown} read */
+export function onPaste(read) {
+  addEventListener("paste", (/** @type {ClipboardEvent} */ event) => {
+    const text = event.clipboardData.getData("text");
+    if (text.trim() && !(/** @type {Element} */ (event.target).closest?.("input, textarea"))) read(text);
   });
 }

@@ -1,12 +1,14 @@
 // A board of cells in an SVG element, which takes a mouse, a finger or the keyboard alike.
 
-import { fill, speak, svg } from "./dom.js";
+import { $, fill, speak, svg } from "./dom.js";
+import { Zoom } from "./zoom.js";
 
 /** @typedef {[number, number]} Cell */
 /**
  * @typedef {object} Handlers
  * @property {(cell: Cell) => void} press
  * @property {(cell: Cell, from: Cell) => void} [drag] For each step to a neighbour, by pointer or by Shift and an arrow.
+ * @property {(cell: Cell) => boolean} [grabs] Whether a finger drags from here. Elsewhere it scrolls the page, or taps.
  * @property {() => void} [release]
  * @property {(cell: Cell) => string} describe For screen readers.
  */
@@ -24,6 +26,9 @@ import { fill, speak, svg } from "./dom.js";
 
 /** @type {Record<string, Cell>} */
 const ARROWS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] };
+
+/** In pixels. A finger covers a smaller cell, so its first tap only shows which it has hit. */
+const FINGER = 28;
 
 /** @type {(a: Cell, b: Cell) => boolean} */
 export const same = (a, b) => a[0] === b[0] && a[1] === b[1];
@@ -75,37 +80,46 @@ export class Grid {
   /** @type {Cell} */
   cursor = [0, 0];
   #isHeld = false;
+  /** What the click that ends the present touch or press is to do. @type {"nothing" | "press" | "tap"} */
+  #onClick = "nothing";
   #content = svg("g");
   #frame = svg("rect", { class: "cursor" });
+  #sights = svg("path", { class: "sights" });
   #tiling = rectangles([0, 0]);
+  /** @type {Zoom | undefined} */
+  #zoom;
 
-  /** @param {SVGSVGElement} element @param {Handlers} handlers */
+  /** `#board` is the page's game: it can be zoomed, and gets the keys that no control has. @param {SVGSVGElement} element @param {Handlers} handlers */
   constructor(element, handlers) {
     this.element = element;
     this.handlers = handlers;
-    fill(element, this.#content, this.#frame);
+    fill(element, this.#content, this.#sights, this.#frame);
     element.setAttribute("tabindex", "0");
     element.setAttribute("role", "application");
-    element.classList.add("grid", handlers.drag ? "drags" : "taps");
+    element.classList.add("grid");
     element.addEventListener("keydown", (event) => this.#onKey(event));
     element.addEventListener("keyup", (event) => event.key === "Shift" && this.#release());
     for (const kind of ["pointerup", "pointercancel", "blur"]) element.addEventListener(kind, () => this.#release());
     addEventListener("undo", () => this.#release());
-    // Without dragging, a finger that scrolls the page must not play.
-    element.addEventListener(handlers.drag ? "pointerdown" : "click", (event) => {
-      const cell = this.#tiling.cellAt(...this.#pointOf(event));
-      if (!cell || event.button !== 0) return;
-      if (handlers.drag) element.setPointerCapture(/** @type {PointerEvent} */ (event).pointerId);
-      this.moveTo(cell);
-      this.#press(!!handlers.drag);
-    });
+    element.addEventListener("pointerdown", (event) => this.#onDown(event));
+    element.addEventListener("touchstart", (event) => this.#isHeld && event.preventDefault(), { passive: false });
+    element.addEventListener("click", (event) => this.#onClicked(event));
     element.addEventListener("pointermove", (event) => {
-      if (!this.#isHeld || !event.buttons) return;
+      if (!this.#isHeld || !event.buttons || !event.isPrimary) return;
       const point = this.#pointOf(event);
       const steps = this.#tiling.stepsTo(this.cursor, ...point);
       for (const cell of steps) this.#stepTo(cell);
       // A step off the board has come in elsewhere, and the pointer no longer holds it.
       if (steps.length && !this.#tiling.cellAt(...point)) this.#release();
+    });
+    if (element.id !== "board") return;
+    if ($("zoom")) this.#zoom = new Zoom(element);
+    addEventListener("keydown", (event) => {
+      const isPlain = !event.altKey && !event.ctrlKey && !event.metaKey;
+      if (event.target !== document.body || !isPlain || !(event.key in ARROWS || event.key === "Enter")) return;
+      element.focus({ preventScroll: true });
+      // Until now the cursor was hidden, so Enter only shows it.
+      if (event.key !== "Enter") this.#onKey(event);
     });
   }
 
@@ -119,6 +133,7 @@ export class Grid {
     const [width, height] = this.#tiling.extent.map((length) => length + 2 * margin);
     this.element.setAttribute("viewBox", `${-margin} ${-margin} ${width} ${height}`);
     fill(this.#content, ...shapes);
+    this.#zoom?.fit(1 / width);
     this.moveTo(isFirst ? /** @type {Cell} */ (this.#tiling.counts.map((count) => count >> 1)) : this.cursor);
   }
 
@@ -127,6 +142,33 @@ export class Grid {
     this.cursor = this.#tiling.clamped(cell);
     const box = this.#tiling.box(this.cursor);
     ["x", "y", "width", "height"].forEach((name, place) => this.#frame.setAttribute(name, box[place]));
+    const [x, y] = [box[0] + box[2] / 2, box[1] + box[3] / 2];
+    this.#sights.setAttribute("d", `M0 ${y}H${this.#tiling.extent[0]}M${x} 0V${this.#tiling.extent[1]}`);
+  }
+
+  /** @param {PointerEvent} event */
+  #onDown(event) {
+    const cell = this.#tiling.cellAt(...this.#pointOf(event));
+    const isFinger = event.pointerType === "touch";
+    this.#onClick = isFinger ? "tap" : "press";
+    if (!cell || event.button !== 0 || !event.isPrimary || !this.handlers.drag) return;
+    if (isFinger && !this.handlers.grabs?.(cell)) return;
+    this.#onClick = "nothing";
+    this.element.setPointerCapture(event.pointerId);
+    this.moveTo(cell);
+    this.#press(true);
+  }
+
+  /** A finger that scrolls makes no click. @param {MouseEvent} event */
+  #onClicked(event) {
+    const cell = this.#tiling.cellAt(...this.#pointOf(event));
+    if (!cell || this.#onClick === "nothing") return;
+    const isConfirmed = this.element.classList.contains("aimed") && same(cell, this.cursor);
+    const pixels = Math.min(...this.#tiling.box(cell).slice(2)) * this.element.getScreenCTM().a;
+    this.moveTo(cell);
+    if (this.#onClick === "press" || isConfirmed || pixels >= FINGER) return this.#press(false);
+    this.element.classList.add("aimed");
+    $("main").classList.add("aiming");
   }
 
   /** @param {MouseEvent} event @returns {[number, number]} */
@@ -138,6 +180,8 @@ export class Grid {
   /** @param {boolean} isHeld */
   #press(isHeld) {
     this.#isHeld = true;
+    this.element.classList.remove("aimed");
+    $("main").classList.remove("aiming");
     this.handlers.press(this.cursor);
     if (!isHeld) this.#release();
   }
@@ -164,6 +208,7 @@ export class Grid {
     } else if (event.key === "Enter" || event.key === " ") this.#press(false);
     else return;
     event.preventDefault();
+    this.#zoom?.reveal(this.#frame);
     speak(this.handlers.describe(this.cursor));
   }
 }

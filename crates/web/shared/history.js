@@ -115,12 +115,9 @@ export class History {
     this.#show(false);
   }
 
-  /** Keeps the person's present work, with these changes, before a player goes on from it by `amend`. @param {Partial<State>} changes */
-  keep(changes) {
-    const step = { ...this.#step, state: { ...this.now, ...changes } };
-    if (!step.isOwn) return;
-    this.#keep(step);
-    this.#past.unshift(step);
+  /** A player's step in the present work, which is undone by itself. @param {Partial<State>} changes */
+  follow(changes) {
+    this.#advance(changes, this.#step.work, this.#step.isOwn);
   }
 
   /** Shows the stored state, or else a first one. @param {() => unknown} begin */

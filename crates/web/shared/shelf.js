@@ -24,7 +24,7 @@ export const rowsOf = (items) =>
       return row;
     });
 
-/** Adds the button "Kept work…" after `#redo`, and its dialog. @param {() => Promise<Item[]>} items */
+/** Adds the button "Kept work…" to `#files`, and its dialog. @param {() => Promise<Item[]>} items */
 export function addShelf(items) {
   const dialog = html("dialog", { id: "shelf", "aria-label": "Kept work" });
   const closing = (/** @type {Item} */ item) => ({ ...item, open: () => (dialog.close(), item.open()) });
@@ -44,6 +44,6 @@ export function addShelf(items) {
     );
     dialog.showModal();
   };
-  $("redo").after(html("button", { id: "kept", onclick: show }, "Kept work…"));
+  $("files").append(html("button", { id: "kept", type: "button", onclick: show }, "Kept work…"));
   document.body.append(dialog);
 }

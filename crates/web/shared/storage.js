@@ -65,6 +65,15 @@ export function store(name, value) {
   });
 }
 
+/** What all tabs have achieved together, such as a best score. @type {(name: string) => any} */
+export const achieved = (name) => parsed(localStorage.getItem(SETTINGS + name));
+
+/** Adds to it at once, so that no tab undoes another's. @type {(name: string, add: (old: any) => unknown) => void} */
+export function achieve(name, add) {
+  const isStored = tryToSet(localStorage, SETTINGS + name, JSON.stringify(add(achieved(name))));
+  if (!isStored) complain("the browser has no room to keep your progress");
+}
+
 /** A value for this tab's next page alone. It is set as the page goes, so a duplicated tab does not get it.
  * @type {(name: string, value: () => unknown) => any} What the last page left. */
 export function handOver(name, value) {

@@ -64,6 +64,11 @@ export class Task {
   ask(label, route, input, onProgress) {
     return this.run(label, (signal) => ask(route, input, { signal, onProgress }));
   }
+
+  /** The same for a route whose progress is `done` of `total`. @type {(label: string, route: string, input: object) => Promise<any>} */
+  askCounting(label, route, input) {
+    return this.ask(label, route, input, ({ done, total }) => (this.progress = done / total));
+  }
 }
 
 /** @type {(ms: number, signal: AbortSignal) => Promise<void>} */

@@ -40,7 +40,7 @@ impl Api {
         let (host, (lines, mut results)) = (self.host.clone(), mpsc::channel(BACKLOG));
         let last_line = lines.clone().reserve_owned().await?;
         tokio::task::spawn_blocking(move || {
-            let call = Call { host: &host, body: &body, deadline: Instant::now() + route.lane.time(), lines: &lines };
+            let call = Call { host: &host, body: &body, deadline: Instant::now() + route.time, lines: &lines };
             let answer = catch_unwind(AssertUnwindSafe(|| (route.answer)(&call)));
             drop((turn, room));
             last_line.send(answer.unwrap_or_else(|_| Err(Refusal::new(500, "this is a bug in bitply"))));

@@ -5,7 +5,7 @@ use crate::limits::{BODY_BYTES, Lane};
 use bitply_arena::Watcher;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use tokio::sync::mpsc::Sender;
 
 /// Why a request gets no answer. Any error becomes one, as the fault of the request.
@@ -47,8 +47,10 @@ macro_rules! require {
 pub struct Route {
     /// The last part of its path.
     pub name: &'static str,
-    /// Its kind of work, which sets its threads and its time limit.
+    /// Its kind of work, which sets its threads.
     pub lane: Lane,
+    /// After this, the work is told to stop.
+    pub time: Duration,
     /// The longest body that it takes.
     pub most_bytes: usize,
     /// It runs on a thread of its own, and may block.
@@ -56,9 +58,9 @@ pub struct Route {
 }
 
 impl Route {
-    /// A route with the usual limit on bodies.
+    /// A route with its lane's time, and the usual limit on bodies.
     pub const fn new(name: &'static str, lane: Lane, answer: fn(&Call) -> Answer) -> Self {
-        Self { name, lane, most_bytes: BODY_BYTES, answer }
+        Self { name, lane, time: lane.time(), most_bytes: BODY_BYTES, answer }
     }
 }
 
@@ -68,7 +70,7 @@ pub struct Call<'a> {
     pub host: &'a Host,
     /// The body of the request.
     pub body: &'a [u8],
-    /// When its lane's time is up.
+    /// When its route's time is up.
     pub deadline: Instant,
     /// The lines of the response. It closes when the client goes away.
     pub(crate) lines: &'a Sender<Answer>,
@@ -87,6 +89,17 @@ impl Call<'_> {
         _ = self.lines.try_send(Ok(json!({ "progress": progress })));
     }
 
+    /// The same watcher, which also shows `done` and `total` as progress.
+    pub fn counting(&self) -> impl Watcher {
+        Counting(self)
+    }
+
+    /// [`should_stop`](Watcher::should_stop), for work that cannot borrow the call.
+    pub fn stop_signal(&self) -> impl Fn() -> bool + Send + Sync + use<> {
+        let (lines, deadline) = (self.lines.clone(), self.deadline);
+        move || lines.is_closed() || Instant::now() >= deadline
+    }
+
     /// Whether the deadline has passed.
     pub fn is_out_of_time(&self) -> bool {
         Instant::now() >= self.deadline
@@ -101,5 +114,17 @@ impl Call<'_> {
 impl Watcher for Call<'_> {
     fn should_stop(&self) -> bool {
         self.lines.is_closed() || self.is_out_of_time()
+    }
+}
+
+struct Counting<'a>(&'a Call<'a>);
+
+impl Watcher for Counting<'_> {
+    fn progress(&self, done: u64, total: u64) {
+        self.0.show(json!({ "done": done, "total": total }));
+    }
+
+    fn should_stop(&self) -> bool {
+        self.0.should_stop()
     }
 }

@@ -9,13 +9,17 @@ mod board;
 mod call;
 mod home;
 mod host;
+mod levels;
 mod limits;
 mod page;
+mod replay;
 mod server;
 
 pub use call::{Answer, Call, Refusal, Route};
 pub use home::{Figures, Standing};
 pub use host::{Host, Settings};
-pub use limits::{Lane, MEGABYTE, SEARCH_BYTES};
+pub use levels::describe_players;
+pub use limits::{Lane, MEGABYTE, REVIEW_TIME, SEARCH_BYTES};
 pub use page::{Files, Page, Weighted};
+pub use replay::{Frame, Replay};
 pub use server::{Error, Server};

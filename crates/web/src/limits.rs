@@ -14,6 +14,8 @@ pub const ALL_BODY_BYTES: usize = 128 * MEGABYTE;
 pub const UPLOAD_TIME: Duration = Duration::from_secs(10);
 /// For one search's tables.
 pub const SEARCH_BYTES: usize = 256 * MEGABYTE;
+/// For the review of a whole game.
+pub const REVIEW_TIME: Duration = Duration::from_secs(600);
 
 /// Kinds of work, each with threads of its own, so that none waits behind a slower one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +42,7 @@ impl Lane {
     }
 
     /// After this, the work is told to stop.
-    pub fn time(self) -> Duration {
+    pub const fn time(self) -> Duration {
         Duration::from_secs([60, 60, 600][self as usize])
     }
 

@@ -17,8 +17,9 @@ macro_rules! embedded {
 pub type Files = &'static [(&'static str, &'static str)];
 
 const SHELL: &str = include_str!("../shared/shell.html");
-const SHARED: Files = embedded!("../shared": "api.js", "charts.js", "dom.js", "files.js", "grid.js", "history.js",
-    "icon.svg", "players.js", "shelf.js", "steps.js", "storage.js", "style.css", "task.js", "theme.js");
+const SHARED: Files = embedded!("../shared": "api.js", "charts.js", "dom.js", "ending.js", "files.js", "focus.js",
+    "grid.js", "history.js", "icon.svg", "marks.js", "players.js", "shelf.js", "steps.js", "storage.js", "style.css",
+    "task.js", "theme.js", "zoom.js");
 
 /// A game's page.
 #[derive(Clone, Copy, Debug)]

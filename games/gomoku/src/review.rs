@@ -1,8 +1,9 @@
 //! The review of a game by backward analysis: it starts at the end, so that what is proven there informs earlier moves.
 
 use crate::{Colour, MoveError, Player, Point, Position, Record, Solver, Verdict};
-use bitply_arena::Watcher;
+use bitply_arena::{PlayerSpec, Watcher};
 use bitply_search::{MoveValue, Score};
+use serde_json::{Value, json};
 
 /// At most so many moves that look better than the played one are searched in their turn.
 const MOST_CHECKS: usize = 6;
@@ -130,6 +131,22 @@ impl Reviewer<'_> {
 }
 
 impl Review {
+    /// Fails for a player that plays weakly on purpose.
+    pub fn check_player(spec: &PlayerSpec) -> Result<(), String> {
+        let is_weakened = spec.name() == "random" || spec.has("level");
+        if is_weakened { Err(format!("{spec} does not look for the best move, so it cannot review")) } else { Ok(()) }
+    }
+
+    /// One of its moves, as the keys of `gomoku review --json`.
+    pub fn describe(&self, reviewed: &ReviewedMove) -> Value {
+        let &ReviewedMove { number, colour, point, value, plies_to_end, best, loss } = reviewed;
+        json!({
+            "number": number, "colour": colour.name(), "move": point.to_string(), "value": value,
+            "plies_to_end": plies_to_end, "best": best.to_string(), "loss": loss,
+            "lost_here": self.losing_move == Some(number),
+        })
+    }
+
     /// Lets the player search each position within its own limits. It fails if the record's moves cannot be played.
     pub fn of(record: &Record, player: &mut Player, seed: u64, watcher: &dyn Watcher) -> Result<Self, MoveError> {
         let (rule, count) = (record.rule.unwrap_or_default(), record.moves.len());

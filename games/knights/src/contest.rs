@@ -1,12 +1,11 @@
 //! Mad Knights for the shared match runner, which then stands in for the contest's referee.
 
 use crate::codingame::{FIRST_TURN, LATER_TURN};
+use crate::record::HEADER;
 use crate::{Colour, Knights, Position, Square};
 use bitply_arena::matches::{Clock, Clocks, Fault, Link, MatchGame, Transcript};
 use bitply_arena::playable::Line;
 use bitply_core::simd::Isa;
-
-const RECORD_HEADER: &str = "bitply-knights 1";
 
 /// The conditions of a match.
 #[derive(Clone, Debug)]
@@ -77,7 +76,7 @@ impl MatchGame for Contest {
     }
 
     fn record(&self, game: &Transcript<Knights>) -> String {
-        let mut lines = vec![RECORD_HEADER.to_owned()];
+        let mut lines = vec![HEADER.to_owned()];
         lines.extend(Colour::ALL.iter().zip(&game.names).map(|(colour, name)| format!("{colour} {name}")));
         lines.push(format!("start {}", game.line.origin));
         for number in 0..=game.line.moves.len() {

@@ -39,6 +39,8 @@ mod perft;
 #[cfg(feature = "arena")]
 mod players;
 mod playouts;
+#[cfg(feature = "arena")]
+mod record;
 pub mod reference;
 mod rules;
 mod square;
@@ -57,5 +59,7 @@ pub use perft::perft;
 #[cfg(feature = "arena")]
 pub use players::{Player, describe_moves};
 pub use playouts::{Tally, playouts};
+#[cfg(feature = "arena")]
+pub use record::{Event, Record};
 pub use rules::Position;
 pub use square::{Square, Squares};

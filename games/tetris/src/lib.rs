@@ -18,6 +18,7 @@
 //! # Ok::<(), bitply_tetris::ParseError>(())
 //! ```
 
+mod advice;
 #[cfg(all(feature = "unit-tests", feature = "arena"))]
 mod agreement;
 #[cfg(feature = "arena")]
@@ -48,6 +49,7 @@ mod stepping;
 mod survival;
 mod trace;
 
+pub use advice::{Advice, Mistake, advise};
 pub use bitply_core::text::ParseError;
 pub use document::{Document, Entry};
 pub use explain::{Explanation, Miss, explain};

@@ -103,12 +103,12 @@ fn no_odd_value_of_any_key_is_a_crash() {
     for (routes, usual) in [
         ("2048/move 2048/play", json!({ "board": null, "turn": 0, "move": "up", "player": "greedy", "moves": 2 })),
         (
-            "gomoku/position gomoku/think gomoku/open gomoku/save",
+            "gomoku/position gomoku/think gomoku/open gomoku/save gomoku/solve",
             json!({ "size": "5", "moves": "", "lines": 1, "player": "random", "text": "" }),
         ),
         (
             "tetris/play tetris/spot",
-            json!({ "patterns": [], "field": "", "kinds": "", "dealt": 0, "steps": 1, "piece": "T" }),
+            json!({ "patterns": [], "field": "#.........", "colours": "", "kinds": "", "dealt": 0, "steps": 1, "piece": "T" }),
         ),
         ("tetris/measure tetris/learn", json!({ "patterns": [], "pieces": 9, "seconds": 0.001, "most_patterns": 0 })),
         (
@@ -116,6 +116,7 @@ fn no_odd_value_of_any_key_is_a_crash() {
             json!({ "puzzle": puzzle, "paths": [], "to": "svg", "up_to": 1 }),
         ),
         ("flow/generate flow/read", json!({ "width": 2, "height": 2, "colours": 1, "text": "aa", "number": 1 })),
+        ("gomoku/replay knights/replay", json!({ "text": "a1", "shown": 0 })),
         ("room/count", json!({ "window": null, "bodies": 0, "kelp": 0 })),
     ] {
         for (key, value) in usual.as_object().unwrap().keys().flat_map(|key| odd.iter().map(move |value| (key, value)))

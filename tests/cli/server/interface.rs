@@ -30,6 +30,9 @@ fn keys() {
         ("flow/read flow/generate", json!({ "text": "aa", "width": 2, "height": 2 })),
         ("flow/write flow/check flow/solve flow/hint flow/count", json!({ "puzzle": puzzle, "to": "svg" })),
         ("flow/read_solution", json!({ "puzzle": puzzle, "text": "aa" })),
+        ("gomoku/solve gomoku/review", json!({ "size": "9", "moves": "e5a1e6a3e7a9", "player": "alphabeta:nodes=99" })),
+        ("gomoku/replay flow/puzzles", json!({ "text": "a1" })),
+        ("tetris/advise", json!({ "kinds": "O" })),
         ("knights/position knights/think", json!({ "player": "mobility" })),
     ];
     let (address, mut lines) = (start(), String::new());

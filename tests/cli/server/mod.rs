@@ -1,11 +1,13 @@
 //! The server, through its sockets. `tests/browser` has the pages.
 
+mod analysis;
 mod board;
 mod client;
 mod games;
 mod guards;
 mod interface;
 mod own_pages;
+mod results;
 mod routes;
 
 use bitply::program::CATALOG;

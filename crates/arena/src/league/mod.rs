@@ -6,7 +6,7 @@ mod rating;
 use crate::identity::Identity;
 use crate::matches::rounds::{LAST_ROUND, Round, Rounds, Schedule};
 use crate::matches::{Host, MOST_GAMES, Sources, Terms};
-use crate::result_file::{ResultFile, Settings};
+use crate::result_file::{Reader, ResultFile, Settings};
 use crate::{Error, PlayerSpec, Watcher};
 use rating::Table;
 use serde::{Deserialize, Serialize};
@@ -61,9 +61,9 @@ pub struct Standings {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Header {
+pub(crate) struct Header {
     #[serde(flatten)]
-    terms: Terms,
+    pub terms: Terms,
 }
 
 impl Settings for Header {
@@ -201,6 +201,22 @@ impl League {
             _ => Ok(roster),
         }
     }
+}
+
+/// The table of the games in a file.
+pub(crate) fn read(bytes: &[u8], host: &Host) -> Result<Standings, Error> {
+    let (mut rounds, mut entrants) = (Rounds::new(host), Vec::new());
+    let on_line = |line| match restore(line, &mut rounds, &mut entrants) {
+        Ok(()) if entrants.len() as u64 > 2 * MOST_PLAYERS => Err("there are too many players".to_owned()),
+        outcome => outcome,
+    };
+    Reader(None).read(bytes, b"", |_: Header| Ok(()), on_line)?;
+    let with_games = rounds.players();
+    entrants.retain(|entrant| with_games.contains(&entrant.player));
+    let mut table = Table::new(host, entrants.into_iter().map(|entrant| (entrant.player, false)));
+    rounds.teach(&mut table, LAST_ROUND);
+    let warnings = table.warning().into_iter().chain(rounds.warnings()).collect();
+    Ok(Standings { ratings: table.ratings(), warnings, is_complete: true })
 }
 
 fn restore(line: Line, rounds: &mut Rounds, entrants: &mut Vec<Entrant>) -> Result<(), String> {

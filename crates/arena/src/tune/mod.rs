@@ -1,8 +1,11 @@
 //! Tuning a player's constants by SPSA.
 
+mod course;
 mod param;
 mod spsa;
 
+pub use course::Course;
+pub(crate) use course::read;
 pub use param::Param;
 
 use crate::identity::{Identity, hash_bytes};
@@ -59,9 +62,9 @@ pub struct Tuned {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Header {
+pub(crate) struct Header {
     #[serde(flatten)]
-    terms: Terms,
+    pub terms: Terms,
     params: Vec<String>,
 }
 

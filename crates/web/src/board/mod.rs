@@ -24,13 +24,14 @@ impl Page {
             name: G::NAME,
             title: G::NAME,
             summary: "Play it, watch the searches play, or analyse a position.",
-            files: embedded!("page": "page.html", "page.css", "page.js", "analysis.js", "board.js", "words.js", "icon.svg"),
+            files: embedded!("page": "page.html", "page.css", "page.js", "analysis.js", "words.js", "icon.svg"),
             routes: const {
                 &[
                     Route::new("about", Lane::Quick, view::about::<G>),
                     Route::new("position", Lane::Quick, view::position::<G>),
                     Route::new("play", Lane::Quick, play::<G>),
                     Route::new("think", Lane::Search, think::think::<G>),
+                    Route::new("replay", Lane::Quick, view::replay::<G>),
                 ]
             },
             weighted: match G::FEATURES {

@@ -2,25 +2,49 @@
 
 use super::{Request, game_of, record};
 use crate::call::{Answer, Call};
+use crate::{Frame, Replay, describe_players};
 use bitply_arena::playable::{HIDDEN_MOVE, Line, Mark, Playable, Player};
 use bitply_search::{Turn, Values};
 use serde_json::{Value, json};
 
 /// Stronger and weaker players to list beside the default ones.
-const VARIANTS: [&str; 3] = ["mcts:ms=2000", "mcts:sims=100", "alphabeta:ms=1000"];
+const VARIANTS: [(&str, &str); 3] = [
+    ("Easy", "mcts:sims=100"),
+    ("Strong, 2 s a move", "mcts:ms=2000"),
+    ("Alpha-beta, 1 s a move", "alphabeta:ms=1000"),
+];
+
+/// A shared player's name in plain words. A game's own players keep theirs.
+fn title(player: &str) -> &str {
+    match player {
+        "random" => "Random moves",
+        "greedy" => "Greedy, one move ahead",
+        "mcts" => "Monte Carlo tree search",
+        "montecarlo" => "Random playouts",
+        "alphabeta" => "Alpha-beta",
+        "expectimax" => "Expectimax",
+        "solver" => "Perfect, if it can solve the game",
+        own => own,
+    }
+}
 
 pub fn about<G: Playable>(call: &Call) -> Answer {
-    let game = game_of::<G>(call)?;
+    let (game, default) = (game_of::<G>(call)?, Player::<G>::DEFAULT);
     let names = Player::names(&game);
     let is_shared = |name: &str| names.contains(&name) && !G::OWN_PLAYERS.contains(&name);
-    let variants = VARIANTS.into_iter().filter(|text| text.split(':').next().is_some_and(is_shared));
-    let others = names.iter().copied().filter(|&name| name != Player::<G>::DEFAULT);
-    let players = Vec::from_iter([Player::<G>::DEFAULT].into_iter().chain(variants).chain(others));
-    let rules = &call.host.settings.rules;
-    Ok(json!({
-        "seats": G::Values::PLAYERS, "players": players, "rules": rules, "header": record::header::<G>(rules),
-        "by_column": is_played_by_column(&game), "simultaneous": G::SIMULTANEOUS,
-    }))
+    let is_listed = |level: &(&str, &str)| level.1 != default && level.1.split(':').next().is_some_and(is_shared);
+    let (easy, strong) = VARIANTS.split_at(1);
+    let mut levels = Vec::from_iter(easy.iter().copied().filter(is_listed));
+    levels.push(("Standard", default));
+    levels.extend(strong.iter().copied().filter(is_listed));
+    levels.extend(names.iter().filter(|&&name| name != default).map(|&name| (title(name), name)));
+    let (mut answer, rules) = (describe_players(default, &levels), &call.host.settings.rules);
+    answer["seats"] = json!(G::Values::PLAYERS);
+    answer["rules"] = json!(rules);
+    answer["header"] = json!(record::header::<G>(rules));
+    answer["by_column"] = json!(is_played_by_column(&game));
+    answer["simultaneous"] = json!(G::SIMULTANEOUS);
+    Ok(answer)
 }
 
 /// Whether the game starts as Connect Four does: on an empty board, with one move in each column.
@@ -90,4 +114,17 @@ pub fn position<G: Playable>(call: &Call) -> Answer {
         "scores": totals.unwrap_or_else(|| (0..G::Values::PLAYERS).map(|seat| public.rewards[seat]).collect()),
         "winner": line.winner(game),
     }))
+}
+
+pub fn replay<G: Playable>(call: &Call) -> Answer {
+    let (replay, game) = (Replay::of(call)?, game_of::<G>(call)?);
+    let (mut line, moves) = record::read(&game, &call.host.settings.rules, &replay.text, 0)?;
+    let mut last = None;
+    for &mv in &moves[..replay.shown(moves.len())] {
+        last = seat(&game, &line).map_or(last, |_| game.cell_of(&line.position, mv));
+        line.play(&game, mv);
+    }
+    let moves = moves.into_iter().map(|mv| game.write_move(mv)).collect();
+    let (grid, text) = (game.grid(&line.position), game.write_position(&line.position));
+    Ok(json!(Frame { moves, grid, text, last, ..Frame::default() }))
 }

@@ -1,6 +1,7 @@
 //! The first page: the games, benchmarks and result files.
 
 mod bench;
+mod progress;
 mod results;
 
 pub use results::{Figures, Standing};
@@ -12,7 +13,7 @@ use crate::page::Page;
 
 pub const PAGE: Page = Page {
     name: "home",
-    files: embedded!("page": "page.html", "page.css", "page.js", "bench.js", "results.js"),
+    files: embedded!("page": "page.html", "page.css", "page.js", "bench.js", "progress.js", "replay.js", "results.js"),
     routes: &[
         Route::new("bench", Lane::Long, bench::run),
         Route { most_bytes: RESULT_FILE_BYTES, ..Route::new("results", Lane::Search, results::read) },

@@ -1,42 +1,75 @@
 //! A result file, summed up for charts.
 
+use super::progress;
 use crate::call::{Answer, Call};
 use crate::require;
-use bitply_arena::{Difference, Results, Saved};
+use bitply_arena::matches::Played;
+use bitply_arena::{Difference, Results, Saved, SavedKind};
 use serde::Serialize;
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
 const BINS: usize = 30;
 const MOST_PLAYERS: usize = 100;
 /// The faults that are told in full, of a match or of one of its sides.
 const MOST_FAULTS: usize = 100;
+/// The games of a match whose outcomes are told. Later ones are still replayed from their records.
+const MOST_GAMES_LISTED: usize = 2_000;
 
 pub fn read(call: &Call) -> Answer {
+    if progress::is_curve(call.body) {
+        return progress::curves(call.body);
+    }
     let saved = Saved::new(call.body)?;
     require!(saved.players.len() <= MOST_PLAYERS, "only files of up to {MOST_PLAYERS} players can be shown");
     let mut answer = json!({ "game": saved.game, "seed": saved.seed.to_string(), "players": saved.players });
     if let Some(terms) = &saved.terms {
-        let score = saved.score()?;
         answer["terms"] = json!(terms);
-        answer["warnings"] = json!(score.warnings());
-        answer["sprt"] = json!(score.sprt_line());
-        match saved.players.len() {
-            sides if score.is_solo() => {
-                answer["solo"] = (0..sides).map(|side| with_first_faults(json!(score.solo_scores(side)))).collect()
-            }
-            2 => answer["match"] = with_first_faults(json!(score.summary())),
-            sides => {
-                answer["placings"] = (0..sides).map(|side| with_first_faults(json!(score.placing(side)))).collect()
-            }
+    }
+    match saved.kind {
+        SavedKind::Run => {
+            answer["warnings"] = json!(saved.run_warnings());
+            let pages = &call.host.settings.pages;
+            let name = saved.game.split_once(':').map_or(saved.game.as_str(), |(name, _rules)| name);
+            let standings = pages.iter().find(|game| game.name == name).and_then(|game| game.standings);
+            answer["standings"] = standings.ok_or_else(|| format!("no runs of {:?} are known", saved.game))?(&saved)?;
         }
-    } else {
-        answer["warnings"] = json!(saved.run_warnings());
-        let pages = &call.host.settings.pages;
-        let name = saved.game.split_once(':').map_or(saved.game.as_str(), |(name, _rules)| name);
-        let standings = pages.iter().find(|game| game.name == name).and_then(|game| game.standings);
-        answer["standings"] = standings.ok_or_else(|| format!("no runs of {:?} are known", saved.game))?(&saved)?;
+        SavedKind::Match => add_match(&saved, &mut answer)?,
+        SavedKind::League => {
+            let standings = saved.league()?;
+            answer["warnings"] = json!(standings.warnings);
+            answer["ratings"] = json!(standings.ratings);
+        }
+        SavedKind::Tuning => {
+            let course = saved.tuning()?;
+            answer["warnings"] = json!(course.warnings);
+            answer["tuning"] = progress::tuning(&course);
+        }
     }
     Ok(answer)
+}
+
+fn add_match(saved: &Saved, answer: &mut Value) -> Answer<()> {
+    let score = saved.score()?;
+    answer["warnings"] = json!(score.warnings());
+    answer["sprt"] = json!(score.sprt_line());
+    match saved.players.len() {
+        sides if score.is_solo() => {
+            answer["solo"] = (0..sides).map(|side| with_first_faults(json!(score.solo_scores(side)))).collect()
+        }
+        2 => answer["match"] = with_first_faults(json!(score.summary())),
+        sides => answer["placings"] = (0..sides).map(|side| with_first_faults(json!(score.placing(side)))).collect(),
+    }
+    let mut games = BTreeMap::new();
+    saved.each_game(|Played { game, first, winner, reason, moves, .. }| {
+        games.insert(game, (first, winner, reason, moves));
+        if games.len() > MOST_GAMES_LISTED {
+            games.pop_last();
+        }
+    })?;
+    let describe = |(game, (first, winner, reason, moves)): (u64, (usize, Option<usize>, String, usize))| json!({ "game": game, "first": first, "winner": winner, "reason": reason, "moves": moves });
+    answer["games"] = games.into_iter().map(describe).collect();
+    Ok(())
 }
 
 fn with_first_faults(mut object: Value) -> Value {
@@ -66,6 +99,8 @@ pub struct Standing {
     #[serde(skip)]
     pub number: usize,
     player: String,
+    /// What people call it.
+    pub name: String,
     measure: &'static str,
     #[serde(flatten)]
     figures: Figures,
@@ -93,6 +128,7 @@ impl Standing {
             Some(Self {
                 number,
                 player: players[number].to_string(),
+                name: players[number].to_string(),
                 measure,
                 figures,
                 bin_start,

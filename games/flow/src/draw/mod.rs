@@ -15,6 +15,17 @@ pub(crate) const BLOCKER: char = '█';
 
 /// Colours of the 6x6x6 cube that terminals share, which read on light and dark backgrounds.
 const PALETTE: [u8; 18] = [196, 34, 33, 178, 208, 44, 201, 130, 99, 245, 112, 211, 30, 161, 69, 143, 127, 72];
+/// The marks that always get the palette's first colours: red, green, blue, yellow, orange, cyan, magenta, brown, purple,
+/// grey, lime, pink and teal.
+const LETTERS: &str = "RGBYOCMNPALKT";
+
+/// Each colour's place in the palette. Marks without one of their own take those that are left, in order.
+fn shades(puzzle: &Puzzle) -> Vec<usize> {
+    let own = puzzle.colours().iter().map(|colour| LETTERS.find(&colour.mark).filter(|_| colour.mark.len() == 1));
+    let own = Vec::from_iter(own);
+    let mut left = Vec::from_iter((0..PALETTE.len()).filter(|&shade| !own.contains(&Some(shade)))).into_iter().cycle();
+    own.iter().map(|shade| shade.or_else(|| left.next()).unwrap_or(0)).collect()
+}
 
 /// How many characters a square takes in a drawing.
 pub(crate) fn pitch(puzzle: &Puzzle) -> usize {
@@ -27,7 +38,8 @@ pub(crate) fn pitch(puzzle: &Puzzle) -> usize {
 /// If it leaves cells empty by the [puzzle's own rule](Puzzle::allows_empty), a comment below it says so.
 pub fn draw(puzzle: &Puzzle, solution: &Solution, in_colour: bool) -> String {
     let strokes = strokes(puzzle, solution);
-    let mut pen = Pen { text: String::with_capacity(6 * strokes.len()), in_colour, colour: None };
+    let shades = in_colour.then(|| shades(puzzle));
+    let mut pen = Pen { text: String::with_capacity(6 * strokes.len()), shades, colour: None };
     match puzzle.topology() {
         Topology::Hexes => honeycomb::draw(puzzle, &strokes, &mut pen),
         _ => pipes::draw(puzzle, &strokes, &mut pen),
@@ -72,15 +84,17 @@ fn strokes(puzzle: &Puzzle, solution: &Solution) -> Vec<Stroke> {
 /// A text, and the colour that it is being written in.
 struct Pen {
     text: String,
-    in_colour: bool,
+    /// Without them, it writes no colour codes.
+    shades: Option<Vec<usize>>,
     colour: Option<u16>,
 }
 
 impl Pen {
     fn take(&mut self, colour: Option<u16>) {
-        if self.in_colour && std::mem::replace(&mut self.colour, colour) != colour {
+        let Some(shades) = &self.shades else { return };
+        if std::mem::replace(&mut self.colour, colour) != colour {
             _ = match colour {
-                Some(colour) => write!(self.text, "\x1b[38;5;{}m", PALETTE[usize::from(colour) % PALETTE.len()]),
+                Some(colour) => write!(self.text, "\x1b[38;5;{}m", PALETTE[shades[usize::from(colour)]]),
                 None => write!(self.text, "\x1b[0m"),
             };
         }

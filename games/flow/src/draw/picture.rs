@@ -1,6 +1,6 @@
 //! Puzzles and their paths as SVG.
 
-use super::PALETTE;
+use super::{LETTERS, PALETTE, shades};
 use crate::{Puzzle, Solution, Tile, Topology};
 use bitply_core::Cell;
 use std::fmt::{self, Write};
@@ -34,14 +34,18 @@ impl Picture {
         _ = writeln!(out, r#"<g transform="translate({} {})">"#, UNIT / 2, self.height + UNIT / 2);
         _ = if puzzle.topology() == Topology::Hexes { add_hexagons(out, puzzle) } else { add_squares(out, puzzle) };
         _ = add_walls(out, puzzle);
-        _ = add_paths(out, puzzle, paths);
-        _ = add_marks(out, puzzle);
+        let shades = shades(puzzle);
+        _ = add_paths(out, puzzle, paths, &shades);
+        _ = add_marks(out, puzzle, &shades);
         *out += "</g>\n";
         self.width = self.width.max(width + UNIT);
         self.height += height + UNIT;
     }
 
-    /// The colours of the paths, as `#rrggbb`. After the last they repeat.
+    /// The marks that have the first colours of the [palette](Self::palette), such as `R` for red.
+    pub const LETTERS: &str = LETTERS;
+
+    /// The colours of the paths, as `#rrggbb`. Marks that are not among the letters take those that are left, in order.
     pub fn palette() -> impl Iterator<Item = String> {
         (0..PALETTE.len()).map(rgb)
     }
@@ -134,8 +138,8 @@ fn add_walls(out: &mut String, puzzle: &Puzzle) -> fmt::Result {
     writeln!(out, r#""/>"#)
 }
 
-fn add_paths(out: &mut String, puzzle: &Puzzle, paths: &[Vec<Cell>]) -> fmt::Result {
-    for (colour, path) in paths.iter().enumerate() {
+fn add_paths(out: &mut String, puzzle: &Puzzle, paths: &[Vec<Cell>], shades: &[usize]) -> fmt::Result {
+    for (&colour, path) in shades.iter().zip(paths) {
         let mut points = Vec::from_iter(path.first().map(|&first| centre(puzzle, first)));
         for step in path.windows(2) {
             let (from, to) = (centre(puzzle, step[0]), centre(puzzle, step[1]));
@@ -154,7 +158,7 @@ fn add_paths(out: &mut String, puzzle: &Puzzle, paths: &[Vec<Cell>]) -> fmt::Res
         write!(out, r##"<path stroke="#333" stroke-width="20" d="M{} {y}h{}"/>"##, x + 1, UNIT - 2)?;
         writeln!(out, r##"<path stroke="#fff" stroke-width="16" d="M{} {y}h{}"/>"##, x + 1, UNIT - 2)?;
     }
-    for (colour, path) in paths.iter().enumerate() {
+    for (&colour, path) in shades.iter().zip(paths) {
         for step in path.windows(2).filter(|step| step[0].y == step[1].y && puzzle.tile(step[1]) == Tile::Bridge) {
             let middle = centre(puzzle, step[1]);
             add_line(out, &[moved(middle, (-1, 0), UNIT / 2), moved(middle, (1, 0), UNIT / 2)], colour)?;
@@ -172,12 +176,12 @@ fn add_line(out: &mut String, points: &[Point], colour: usize) -> fmt::Result {
     writeln!(out, r#"<polyline points="{points}" fill="none" stroke="{}" stroke-width="10"/>"#, rgb(colour))
 }
 
-fn add_marks(out: &mut String, puzzle: &Puzzle) -> fmt::Result {
+fn add_marks(out: &mut String, puzzle: &Puzzle, shades: &[usize]) -> fmt::Result {
     for (cell, colour) in puzzle.checkpoints() {
-        let (x, y) = centre(puzzle, cell);
+        let ((x, y), colour) = (centre(puzzle, cell), shades[colour]);
         writeln!(out, r##"<circle cx="{x}" cy="{y}" r="7" fill="#fff" stroke="{}" stroke-width="4"/>"##, rgb(colour))?;
     }
-    for (colour, pair) in puzzle.colours().iter().enumerate() {
+    for (&colour, pair) in shades.iter().zip(puzzle.colours()) {
         let mark = pair.mark.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         let size = if pair.mark.len() > 2 { 10 } else { 15 };
         for (x, y) in pair.ends.map(|end| centre(puzzle, end)) {
@@ -212,7 +216,7 @@ impl fmt::Display for Picture {
 }
 
 fn rgb(colour: usize) -> String {
-    let [red, green, blue] = match PALETTE[colour % PALETTE.len()] {
+    let [red, green, blue] = match PALETTE[colour] {
         grey @ 232.. => [8 + 10 * (grey - 232); 3],
         cube => [36, 6, 1].map(|unit| [0, 95, 135, 175, 215, 255][usize::from((cube - 16) / unit % 6)]),
     };

@@ -234,3 +234,15 @@ fn a_filled_grid_is_not_traced_over_a_bridge_that_would_make_it_touch() {
     let verdict = review(&board, rules, ".aa\n.aa\na.a").unwrap_err().to_string();
     assert!(verdict.starts_with("'a' touches itself"), "{verdict}");
 }
+
+#[test]
+fn the_letters_of_colours_get_those_colours() {
+    let puzzle = bitply_flow::read("aYBGR\naYBGR", None)[0].parse().unwrap();
+    let mut picture = bitply_flow::Picture::default();
+    picture.add(&puzzle, None);
+    let text = picture.to_string();
+    for (mark, colour) in [("R", "#ff0000"), ("G", "#00af00"), ("B", "#0087ff"), ("Y", "#d7af00"), ("a", "#ff8700")] {
+        let line = text.lines().find(|line| line.ends_with(&format!(">{mark}</text>"))).unwrap();
+        assert!(line.contains(colour), "{line}");
+    }
+}

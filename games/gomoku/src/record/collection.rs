@@ -92,6 +92,22 @@ impl Collection {
         Err(Flaw::new(&self.text[second.clone()], cause).locate(&self.text))
     }
 
+    /// Up to `most` of an SGF game's variations, each as a whole line, and how many more it has that are left out or bad.
+    pub fn variations(&self, number: usize, options: &ReadOptions, most: usize) -> (Vec<Record>, usize) {
+        let (mut records, mut count) = (Vec::new(), 0_usize);
+        if let (Format::Sgf, Some(range)) = (&self.format, self.games.get(number.wrapping_sub(1))) {
+            sgf::lines(&self.text[range.clone()], |parts| {
+                if (1..=most).contains(&count) {
+                    let text = format!("({})", parts.concat());
+                    records.extend(sgf::draft(&text).and_then(|draft| draft.check(options)).ok());
+                }
+                count += 1;
+            });
+        }
+        let left_out = count.saturating_sub(1 + records.len());
+        (records, left_out)
+    }
+
     /// Every game, in order.
     pub fn games(&self, options: &ReadOptions) -> impl Iterator<Item = Result<Record, ParseError>> {
         let mut locator = Locator::new(&self.text);

@@ -151,10 +151,16 @@ impl Record {
     /// The text of its file.
     pub fn write(&self, format: RecordFormat) -> Result<String, WriteError> {
         match format {
-            RecordFormat::Sgf => Ok(sgf::Sgf(self).to_string()),
+            RecordFormat::Sgf => Ok(self.write_tree(&[])),
             RecordFormat::Psq if self.setups.is_empty() => Ok(self.to_string()),
             RecordFormat::Psq => Err(WriteError::SetupInPsq),
         }
+    }
+
+    /// SGF with these variations. Each is a whole line from this game's first position, and only its moves, times and
+    /// later setups are written.
+    pub fn write_tree(&self, variations: &[Self]) -> String {
+        sgf::Sgf(self, variations).to_string()
     }
 
     fn setups_after(&self, moves: usize) -> impl Iterator<Item = &Setup> {

@@ -62,6 +62,26 @@ impl Position {
         Ok(position)
     }
 
+    /// The stones of each row that wins the game, if a five has ended it.
+    pub fn winning_rows(&self) -> Vec<Vec<Point>> {
+        let Some(Outcome::Five(winner)) = self.outcome else { return Vec::new() };
+        let along = |point: Point, (dx, dy): (isize, isize)| {
+            let next = self.size.point(point.x().checked_add_signed(dx)?, point.y().checked_add_signed(dy)?)?;
+            (self.at(next) == Some(winner)).then_some(next)
+        };
+        let (own, others): (Vec<_>, Vec<_>) = self.stones().partition(|stone| stone.1 == winner);
+        let starts = own.iter().flat_map(|stone| [(1, 0), (0, 1), (1, 1), (1, -1)].map(|way| (stone.0, way)));
+        let rows = starts
+            .filter(|&(point, (dx, dy))| along(point, (-dx, -dy)).is_none())
+            .map(|(point, way)| Vec::from_iter(std::iter::successors(Some(point), |&point| along(point, way))));
+        // An overline or a blocked five may not count, so each row is judged alone.
+        let wins = |row: &Vec<Point>| {
+            let stones = row.iter().map(|&point| (point, winner)).chain(others.iter().copied());
+            Self::set_up(self.size, self.rule, stones, !winner).is_ok_and(|alone| alone.outcome == self.outcome)
+        };
+        rows.filter(|row| row.len() >= 5).filter(wins).collect()
+    }
+
     /// The size of the board.
     #[inline]
     pub fn size(&self) -> Size {

@@ -86,9 +86,15 @@ impl Default for Solver {
 impl Solver {
     /// Looks for a win for the side to move.
     pub fn solve(&self, position: &Position) -> Solution {
+        self.solve_until(position, || false)
+    }
+
+    /// The same, but it ends as at a limit once `should_stop` says so.
+    pub fn solve_until(&self, position: &Position, should_stop: impl Fn() -> bool + Send + Sync + 'static) -> Solution {
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
         let state = SearchBoard::new(&Root::new(position, &Weights::shipped()), self.isa);
         let mut prover = Prover::new(state, VcfSolver::new(deadline, self.nodes.unwrap_or(u64::MAX)));
+        prover.vcf.should_stop = Box::new(should_stop);
         let (mut verdict, mut shortest) = (Verdict::None, None);
         if position.outcome().is_none() {
             let is_won = if self.fours_only { prover.find_vcf() } else { prover.find_win(position) };

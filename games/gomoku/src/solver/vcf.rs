@@ -30,6 +30,7 @@ pub struct VcfSolver {
     /// The fours of all positions on the way from the root, each after its rank.
     fours: Vec<(u8, Point)>,
     deadline: Option<Instant>,
+    pub should_stop: Box<dyn Fn() -> bool + Send + Sync>,
     max_nodes: u64,
     /// The fours that this search may still try. A failure proves nothing once it is 0.
     budget: u64,
@@ -47,6 +48,7 @@ impl VcfSolver {
             failures: vec![0; TABLE_ENTRIES.0],
             fours: Vec::new(),
             deadline,
+            should_stop: Box::new(|| false),
             max_nodes,
             budget: 0,
             next_poll: 0,
@@ -66,7 +68,7 @@ impl VcfSolver {
     }
 
     pub fn is_out_of_time(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline) || (self.should_stop)()
     }
 
     pub fn nodes_left(&self) -> u64 {

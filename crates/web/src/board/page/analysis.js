@@ -1,10 +1,10 @@
 // A search's best moves, in plain words.
 
 import { counted, html, percent } from "/shared/dom.js";
-import { LETTERS } from "./board.js";
-import { amount, seatName } from "./words.js";
+import { LETTERS, seatName } from "/shared/marks.js";
+import { amount } from "./words.js";
 
-/** @typedef {import("./board.js").Step} Step */
+/** @typedef {import("/shared/marks.js").Step} Step */
 /** @typedef {{move: string, value: number | null, outcome: string | null, plies_to_end: number | null, steps: Step[]}} Entry */
 /** @typedef {{move: string, moves: Entry[], nodes: number, is_share: boolean, timed_out?: boolean, strategy?: Record<string, number>}} Analysis */
 
@@ -29,8 +29,8 @@ function verdict({ value, outcome, plies_to_end }, isShare, mover) {
     : `It expects ${mover} to score ${amount(value)} from here on.`;
 }
 
-/** @type {(analysis: Analysis, player: string, seat: number, onPreview: (steps: Step[]) => void) => HTMLElement[]} */
-export function explain({ moves, nodes, is_share, timed_out, strategy }, player, seat, onPreview) {
+/** @type {(analysis: Analysis, seat: number, onPreview: (steps: Step[]) => void) => HTMLElement[]} */
+export function explain({ moves, nodes, is_share, timed_out, strategy }, seat, onPreview) {
   const row = (/** @type {Entry} */ entry, /** @type {number} */ place) => {
     const [on, off] = [() => onPreview(entry.steps), () => onPreview([])];
     return html(
@@ -47,7 +47,7 @@ export function explain({ moves, nodes, is_share, timed_out, strategy }, player,
   const shares = Object.entries(strategy ?? {}).map(([move, share]) => `${move} ${percent(share)}`);
   const choice = shares.length > 1 ? `mixes ${shares.join(", ")}, and drew` : "prefers";
   return [
-    html("p", {}, `${player} ${choice} `, html("b", {}, best.move), `. ${verdict(best, is_share, seatName(seat))}`),
+    html("p", {}, `The search ${choice} `, html("b", {}, best.move), `. ${verdict(best, is_share, seatName(seat))}`),
     ...moves.map(row),
     html("small", {}, `It searched ${counted(nodes, "node")}${ending}.`),
   ];

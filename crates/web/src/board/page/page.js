@@ -1,16 +1,17 @@
 import { ask, PAGE, Refusal } from "/shared/api.js";
-import { $, counted, fill, html, onSubmit, randomSeed, shortcuts, speak } from "/shared/dom.js";
+import { $, counted, fill, html, onPaste, onSubmit, randomSeed, shortcuts, speak } from "/shared/dom.js";
+import { announce, toneFor } from "/shared/ending.js";
 import { download, onOpen, textOf } from "/shared/files.js";
 import { Grid, range, same } from "/shared/grid.js";
 import { History, remember } from "/shared/history.js";
-import { PERSON, playerPicker } from "/shared/players.js";
+import { describeCell, draw, isOn, LETTERS, seatClass, seatName } from "/shared/marks.js";
+import { PERSON, playerPicker, YOU } from "/shared/players.js";
 import { sleep, Task } from "/shared/task.js";
 import { explain } from "./analysis.js";
-import { describeCell, draw, isOn, LETTERS } from "./board.js";
-import { lastMove, seatClass, seatName, status } from "./words.js";
+import { ending, lastMove, status } from "./words.js";
 
-/** @typedef {import("./board.js").Step} Step */
-/** @typedef {import("./board.js").Cell} Cell */
+/** @typedef {import("/shared/marks.js").Step} Step */
+/** @typedef {import("/shared/marks.js").Cell} Cell */
 /**
  * @typedef {object} Game
  * @property {string} header A record's first line, which names the game and its rules.
@@ -38,18 +39,21 @@ const hinting = new Task("hint-task");
 const seats = range(about.seats).map((seat) => {
   $("seats").append(html("div", { id: `seat-${seat}`, class: `picker ${seatClass(seat)}` }));
   const first = seat ? about.players[0] : PERSON;
-  return playerPicker(`seat-${seat}`, seatName(seat), [PERSON, ...about.players], { first, onChange: refresh });
+  return playerPicker(`seat-${seat}`, seatName(seat), [YOU, ...about.levels], { first, onChange: refresh });
 });
-const analyst = playerPicker("analyst", "By", about.players, { onChange: () => $("always").checked && hint() });
+const analyst = playerPicker("analyst", "By", about.levels, {
+  first: about.players[0],
+  onChange: () => $("always").checked && hint(),
+});
 const board = new Grid($("board"), {
   press,
   describe: (cell) =>
     [describeCell(position.grid, cell), ...movesAt(cell).map(({ move }) => `plays ${move}`)].join(", "),
 });
 
-/** @type {import("./board.js").Position} */
+/** @type {import("/shared/marks.js").Position} */
 let position;
-/** @type {import("./board.js").Overlays} */
+/** @type {import("/shared/marks.js").Overlays} */
 let overlays;
 /** The state that `position` is of. @type {Game} */
 let drawn;
@@ -61,10 +65,11 @@ let wasInLegal = false;
 const request = ({ header, line, shown } = history.now) => ({ line: `${header}\n${line}`, shown });
 const isCurrent = () => drawn === history.now;
 
-/** @param {Partial<import("./board.js").Overlays>} changes */
+/** @param {Partial<import("/shared/marks.js").Overlays>} changes */
 function overlay(changes) {
   overlays = { ...overlays, ...changes };
-  if (position.grid) draw(board, position, overlays);
+  // Two colours differ in lightness. More need numbers as well.
+  if (position.grid) draw(board, position.grid, about.seats > 2, overlays);
   if (changes.candidates || "picked" in changes) showLegal();
 }
 
@@ -146,8 +151,13 @@ async function refresh() {
   fill($("line"), line);
   fill($("last"), lastMove(steps));
   const seat = to_move ?? winner;
-  $("status").className = `status ${over ? "over" : ""} ${seat === null ? "" : `swatch ${seatClass(seat)}`}`;
+  $("status").className = `status ${seat === null ? "" : `swatch ${seatClass(seat)}`}`;
   fill($("status"), status(position, shown, isDue));
+  const tone = toneFor(
+    seats.map((seat) => seat() === PERSON),
+    winner,
+  );
+  announce(over ? { ...ending(position), tone, action: ["Play again", newGame] } : null);
   $("hint").disabled = to_move === null || isDue;
   $("resume").hidden = !isOthers || isDue;
   $("pause").hidden = !isDue;
@@ -213,7 +223,7 @@ async function hint() {
   const showAnalysis = (/** @type {import("./analysis.js").Analysis} */ analysis) => {
     fill(
       $("lines"),
-      explain(analysis, player, position.to_move, (preview) => overlay({ preview })),
+      explain(analysis, position.to_move, (preview) => overlay({ preview })),
     );
     overlay({ candidates: analysis.moves.map((entry) => entry.steps[0]), preview: [] });
   };
@@ -242,14 +252,14 @@ function save() {
 const show = (shown) => history.amend({ shown: Math.max(0, Math.min(shown, history.now.length)) });
 
 fill($("rules"), about.rules);
+fill(
+  $("lead"),
+  `Choose a ${about.by_column ? "column" : "tinted cell or a button"} to move, and who you play against under Players.`,
+);
 remember("draft", "always");
 onSubmit("typed", () => load($("draft").value, true));
 onOpen("open", async (file) => load(await textOf(file), false));
-$("draft").onkeydown = (/** @type {KeyboardEvent} */ event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  $("typed").requestSubmit();
-};
+onPaste((text) => load(text, true));
 $("legal").onkeydown = (/** @type {KeyboardEvent} */ event) => {
   if (event.key !== "Escape" || !overlays.picked) return;
   $("board").focus();

@@ -5,6 +5,8 @@ import { $, counted, fill, html, number, percent, table } from "/shared/dom.js";
 import { onOpen } from "/shared/files.js";
 import { store, stored } from "/shared/history.js";
 import { Task } from "/shared/task.js";
+import { league, learned, tuned } from "./progress.js";
+import { offerReplays } from "./replay.js";
 
 const MOST_BYTES = 64_000_000;
 const task = new Task("results-task");
@@ -26,11 +28,13 @@ function shareChart(title, shares) {
 
 /** @type {(standings: any[]) => HTMLElement[]} */
 function run(standings) {
-  const panel = (/** @type {any} */ { player, measure, games, mean, median, interval, charts, ...chart }) =>
+  const panel = (
+    /** @type {any} */ { player, name = player, measure, games, mean, median, interval, charts, ...chart },
+  ) =>
     html(
       "div",
       {},
-      html("h3", {}, player),
+      html("h3", { title: player }, name),
       html(
         "div",
         { class: "figures" },
@@ -52,9 +56,9 @@ function run(standings) {
 
 /** @param {any[]} standings */
 function differenceTable(standings) {
-  const rows = standings.flatMap(({ player, differences }) =>
+  const rows = standings.flatMap(({ player, name = player, differences }) =>
     differences.map((/** @type {any} */ { against, mean, interval }) => [
-      `${player} − ${against}`,
+      `${name} − ${against}`,
       estimate(mean),
       span(interval),
     ]),
@@ -120,15 +124,27 @@ const faultList = (sides) =>
   ]);
 
 /** @param {any} results */
-function show({ name, game, seed, terms, players, standings, match, placings, solo, sprt, warnings = [] }) {
+function body({ players, standings, match, placings, solo, ratings, tuning, curves }) {
+  if (standings) return run(standings);
+  if (match) return duel(players, match);
+  if (solo) return alone(solo);
+  if (ratings) return league(ratings);
+  if (tuning) return tuned(tuning);
+  return curves ? learned(curves) : places(players, placings);
+}
+
+/** @param {any} results */
+function show(results) {
+  const { name, game, seed, terms, match, placings, solo, sprt, warnings = [] } = results;
   fill(
     $("results"),
-    html("p", { class: "status" }, [name, game, `seed ${seed}`, terms].filter(Boolean).join(" · ")),
+    html("p", { class: "status" }, [name, game, seed && `seed ${seed}`, terms].filter(Boolean).join(" · ")),
     warnings.map((/** @type {string} */ warning) => html("p", { class: "warning" }, `Warning: ${warning}.`)),
-    standings ? run(standings) : match ? duel(players, match) : solo ? alone(solo) : places(players, placings),
+    body(results),
     sprt && html("p", {}, sprt),
     faultList(placings ?? solo ?? (match ? [match] : [])),
   );
+  offerReplays(results);
 }
 
 onOpen(

@@ -1,11 +1,15 @@
 //! The page of 2048.
 
+mod review;
+
 use bitply_2048::tables::Tables;
 use bitply_2048::{Action, Board, Game2048, Move, Outcome, Player, Record, slide_values};
 use bitply_arena::{PlayerError, PlayerSpec, Saved, Watcher};
 use bitply_core::Rng;
 use bitply_search::{Analysis, Observer};
-use bitply_web::{Answer, Call, Figures, Host, Lane, Page, Route, Standing, Weighted, embedded, require};
+use bitply_web::{
+    Answer, Call, Figures, Host, Lane, Page, Route, Standing, Weighted, describe_players, embedded, require,
+};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use std::time::{Duration, Instant};
@@ -13,16 +17,16 @@ use std::time::{Duration, Instant};
 const MOST_MOVES: u32 = 1_000;
 /// A batch of moves ends after this long, so that a slow player is seen move by move.
 const BATCH_TIME: Duration = Duration::from_millis(100);
-const PLAYERS: [&str; 9] = [
-    Player::DEFAULT,
-    "expectimax:depth=3",
-    "expectimax:ms=50",
-    "mcts:sims=1000",
-    "montecarlo:playouts=1024",
-    "greedy",
-    "random",
-    "ntuple",
-    "tables",
+const LEVELS: [(&str, &str); 9] = [
+    ("Random moves", "random"),
+    ("Greedy, one move ahead", "greedy"),
+    ("Tree search", "mcts:sims=1000"),
+    ("Random playouts", "montecarlo:playouts=1024"),
+    ("Quick search", "expectimax:depth=3"),
+    ("Strong search", Player::DEFAULT),
+    ("Search of 50 ms a move", "expectimax:ms=50"),
+    ("Your trained network", "ntuple"),
+    ("Endgame tables and search", "tables"),
 ];
 /// Longer than any game.
 const MOST_RECORDED: usize = 150_000;
@@ -31,13 +35,16 @@ pub const PAGE: Page = Page {
     name: "2048",
     title: "2048",
     summary: "Play with hints and undo, or watch a search reach 16,384.",
-    files: embedded!("page": "page.html", "page.css", "page.js", "board.js", "record.js", "icon.svg"),
+    files: embedded!("page": "page.html", "page.css", "page.js", "advice.js", "board.js", "record.js", "review.js",
+        "setup.js", "icon.svg"),
     routes: &[
         Route::new("about", Lane::Quick, about),
         Route::new("board", Lane::Quick, board),
         Route::new("move", Lane::Quick, slide),
         Route::new("record", Lane::Quick, record),
         Route::new("play", Lane::Search, play),
+        Route::new("probe", Lane::Search, probe),
+        review::ROUTE,
     ],
     weighted: &[Weighted { name: "ntuple", key: "weights", load }, Weighted { name: "tables", key: "path", load }],
     standings: Some(standings),
@@ -53,7 +60,26 @@ fn lacks_file(host: &Host, name: &str) -> bool {
 }
 
 fn about(call: &Call) -> Answer {
-    Ok(json!({ "players": Vec::from_iter(PLAYERS.into_iter().filter(|player| !lacks_file(call.host, player))) }))
+    let levels = Vec::from_iter(LEVELS.into_iter().filter(|level| !lacks_file(call.host, level.1)));
+    Ok(describe_players(Player::DEFAULT, &levels))
+}
+
+/// A request's player, or the default one.
+fn player_of(call: &Call, text: Option<&str>) -> Answer<PlayerSpec> {
+    let spec = call.host.player(text.unwrap_or(Player::DEFAULT))?;
+    let name = spec.name();
+    let (what, value) = if name == "tables" { ("its folder", "FOLDER") } else { ("weights", "FILE") };
+    require!(!lacks_file(call.host, name), "{name} needs {what}: start the server with --weights {name}={value}");
+    Ok(spec)
+}
+
+fn probe(call: &Call) -> Answer {
+    let (board, tables) = (call.input::<Input>()?.board()?, Tables::of_player(&player_of(call, Some("tables"))?)?);
+    let probe = tables.and_then(|tables| tables.probe(board)).map(|probe| {
+        let chances = Value::from_iter(Move::ALL.map(|mv| (mv.name(), probe.chance(mv))));
+        json!({ "table": probe.table(), "goal": probe.goal(), "exact": probe.is_exact(), "chances": chances })
+    });
+    Ok(json!({ "probe": probe }))
 }
 
 #[derive(Deserialize)]
@@ -133,10 +159,8 @@ fn play(call: &Call) -> Answer {
     let input: Input = call.input()?;
     let (mut board, moves) = (input.board()?, input.moves.unwrap_or(1));
     require!(moves <= MOST_MOVES, "the limit is {MOST_MOVES} moves a request");
-    let spec = call.host.player(input.player.as_deref().unwrap_or(Player::DEFAULT))?;
+    let spec = player_of(call, input.player.as_deref())?;
     let name = spec.name();
-    let (what, value) = if name == "tables" { ("its folder", "FOLDER") } else { ("weights", "FILE") };
-    require!(!lacks_file(call.host, name), "{name} needs {what}: start the server with --weights {name}={value}");
     let tables = Tables::of_player(&spec)?;
 
     let (mut player, started) = (Player::new(&Game2048::new(call.host.settings.isa), &spec)?, Instant::now());
@@ -176,6 +200,9 @@ fn standings(saved: &Saved) -> Answer {
         tiles.sort_unstable();
         let shares =
             tiles.chunk_by(u32::eq).take(32).map(|same| (same[0].to_string(), same.len() as f64 / tiles.len() as f64));
+        let share_from = |tile: u32| 1.0 - tiles.partition_point(|&other| other < tile) as f64 / tiles.len() as f64;
+        let reached = tiles.chunk_by(u32::eq).take(32).map(|same| (same[0].to_string(), share_from(same[0])));
+        standing.charts.push(json!({ "title": "Games that reached each tile", "shares": Vec::from_iter(reached) }));
         standing.charts.push(json!({ "title": "Largest tile", "shares": Vec::from_iter(shares) }));
     }
     Ok(json!(standings))

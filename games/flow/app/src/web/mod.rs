@@ -19,10 +19,12 @@ pub const PAGE: Page = Page {
     name: "flow",
     title: "Flow",
     summary: "Draw, paste or generate a Numberlink puzzle, and solve it by hand or at once.",
-    files: embedded!("page": "page.html", "page.css", "page.js", "board.js", "paths.js", "sketch.js", "tiling.js", "icon.svg"),
+    files: embedded!("page": "page.html", "page.css", "page.js", "board.js", "colours.js", "flaws.js", "pack.js",
+        "paths.js", "sketch.js", "tiling.js", "tools.js", "icon.svg"),
     routes: &[
-        Route::new("about", Lane::Quick, |_| Ok(json!({ "palette": Vec::from_iter(Picture::palette()) }))),
+        Route::new("about", Lane::Quick, about),
         Route { most_bytes: TEXT_BYTES, ..Route::new("read", Lane::Quick, read) },
+        Route { most_bytes: TEXT_BYTES, ..Route::new("puzzles", Lane::Quick, puzzles) },
         Route { most_bytes: PATHS_BYTES, ..Route::new("check", Lane::Quick, check) },
         Route { most_bytes: PATHS_BYTES, ..Route::new("write", Lane::Quick, write) },
         Route::new("generate", Lane::Search, generate),
@@ -88,6 +90,14 @@ fn within_limits<T>(call: &Call, outcome: Result<T, NoAnswer>) -> Answer<T> {
         NoAnswer::Stopped => call.unfinished(),
         why => Refusal::new(422, format!("{why}; the command line can be given more")),
     })
+}
+
+fn about(_: &Call) -> Answer {
+    Ok(json!({ "palette": Vec::from_iter(Picture::palette()), "letters": Picture::LETTERS }))
+}
+
+fn puzzles(call: &Call) -> Answer {
+    Ok(json!({ "puzzles": bitply_flow::read(&call.input::<Input>()?.text, None).len() }))
 }
 
 fn read(call: &Call) -> Answer {

@@ -8,7 +8,6 @@ use bitply_cli::options::Options;
 use bitply_cli::output::print;
 use bitply_cli::progress::{Progress, status_saying};
 use bitply_gomoku::{DEFAULT_PLAYER, Gomoku, Player, Review, ReviewedMove, Rule};
-use serde_json::json;
 
 /// A smaller loss is within what two searches differ by, and its better move is not shown.
 const LEAST_SHOWN: f64 = 0.02;
@@ -28,10 +27,7 @@ impl Args {
     pub fn run(&self, options: &Options) -> anyhow::Result<Status> {
         let games = self.record.read(Rule::default())?;
         let spec: PlayerSpec = self.player.parse()?;
-        ensure!(
-            spec.name() != "random" && !spec.has("level"),
-            "{spec} does not look for the best move, so it cannot review"
-        );
+        Review::check_player(&spec).map_err(anyhow::Error::msg)?;
         let mut player = Player::new(&Gomoku::new(options.simd), &spec)?;
         games.for_each(|game| {
             ensure!(!game.record.moves.is_empty(), "there is no move to review; analyze takes a position");
@@ -48,14 +44,7 @@ impl Args {
 }
 
 fn print_json(game: &Game, review: &Review) -> anyhow::Result<()> {
-    for &ReviewedMove { number, colour, point, value, plies_to_end, best, loss, .. } in &review.moves {
-        print(game.object(json!({
-            "number": number, "colour": colour.name(), "move": point.to_string(), "value": value,
-            "plies_to_end": plies_to_end, "best": best.to_string(), "loss": loss,
-            "lost_here": review.losing_move == Some(number),
-        })))?;
-    }
-    Ok(())
+    review.moves.iter().try_for_each(|reviewed| print(game.object(review.describe(reviewed))))
 }
 
 fn print_table(game: &Game, review: &Review) -> anyhow::Result<()> {

@@ -1,40 +1,46 @@
 //! The page of Gomoku.
 
+mod analysis;
 mod records;
 
-use bitply_arena::{PlayerError, PlayerSpec, Watcher};
-use bitply_gomoku::{DEFAULT_PLAYER, Gomoku, Network, Player, Point, Position, Rule, Size, describe_lines};
-use bitply_search::{Analysis, Observer};
-use bitply_web::{Answer, Call, Host, Lane, MEGABYTE, Page, Route, Weighted, embedded, require};
-use records::{SetupJson, count, open, result_name, save};
+use bitply_arena::{PlayerError, PlayerSpec};
+use bitply_gomoku::{DEFAULT_PLAYER, Gomoku, Player, Point, Position, Rule, Size};
+use bitply_web::{Answer, Call, Host, Lane, MEGABYTE, Page, REVIEW_TIME, Route, Weighted, describe_players, embedded};
+use records::{LineJson, SetupJson, count, open, replay, result_name, save};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-const MOST_LINES: usize = 10;
 /// A byte of a file takes up to four in JSON, and the page opens files of up to 1.5 MB.
 const OPEN_BYTES: usize = 7 * MEGABYTE;
-const PLAYERS: [&str; 9] = [
-    DEFAULT_PLAYER,
-    "alphabeta:ms=1000",
-    "alphabeta:ms=200",
-    "alphabeta:level=7",
-    "alphabeta:level=4",
-    "alphabeta:level=1",
-    "puct:ms=1000,any_rule=on",
-    "mcts:ms=500",
-    "random",
+const LEVELS: [(&str, &str); 11] = [
+    ("Beginner", "alphabeta:level=1"),
+    ("Casual", "alphabeta:level=4"),
+    ("Club player", "alphabeta:level=7"),
+    ("Expert", "alphabeta:level=9"),
+    ("Full strength, quick", "alphabeta:ms=200"),
+    ("Full strength", DEFAULT_PLAYER),
+    ("Full strength, 1 s a move", "alphabeta:ms=1000"),
+    ("Full strength, 5 s a move", "alphabeta:ms=5000"),
+    ("Self-taught network", "puct:ms=1000,any_rule=on"),
+    ("Random playouts", "mcts:ms=500"),
+    ("Random moves", "random"),
 ];
 
 pub const PAGE: Page = Page {
     name: "gomoku",
     title: "Gomoku",
     summary: "Five in a row, Renju and Caro against the engine, with its lines in view.",
-    files: embedded!("page": "page.html", "page.css", "page.js", "board.js", "icon.svg"),
+    files: embedded!("page": "page.html", "page.css", "page.js", "analysis.js", "board.js", "game.js", "records.js",
+        "review.js", "lines.js", "icon.svg"),
     routes: &[
         Route::new("about", Lane::Quick, about),
         Route::new("position", Lane::Quick, position),
-        Route::new("think", Lane::Search, think),
-        Route::new("policy", Lane::Search, policy),
+        Route::new("think", Lane::Search, analysis::think),
+        Route { time: analysis::LONGEST, ..Route::new("analyze", Lane::Search, analysis::analyze) },
+        Route { time: REVIEW_TIME, ..Route::new("review", Lane::Search, analysis::review) },
+        Route::new("solve", Lane::Search, analysis::solve),
+        Route::new("policy", Lane::Search, analysis::policy),
+        Route::new("replay", Lane::Quick, replay),
         Route { most_bytes: OPEN_BYTES, ..Route::new("open", Lane::Quick, open) },
         Route { most_bytes: OPEN_BYTES, ..Route::new("count", Lane::Quick, count) },
         Route::new("save", Lane::Quick, save),
@@ -48,8 +54,10 @@ fn load(host: &Host, spec: &PlayerSpec) -> Result<(), PlayerError> {
 }
 
 fn about(_: &Call) -> Answer {
-    let rules = Rule::ALL.iter().map(|rule| rule.name());
-    Ok(json!({ "players": PLAYERS, "rules": Vec::from_iter(rules), "sides": [Size::LEAST_SIDE, Size::MOST_SIDE] }))
+    let mut answer = describe_players(DEFAULT_PLAYER, &LEVELS);
+    answer["rules"] = Rule::ALL.iter().map(|rule| rule.name()).collect();
+    answer["sides"] = json!([Size::LEAST_SIDE, Size::MOST_SIDE]);
+    Ok(answer)
 }
 
 #[derive(Default, Deserialize)]
@@ -72,6 +80,7 @@ struct Input {
     times: Vec<u64>,
     names: Option<[String; 2]>,
     result: Option<String>,
+    variations: Vec<LineJson>,
 }
 
 impl Input {
@@ -90,31 +99,10 @@ fn position(call: &Call) -> Answer {
         "forbidden": Value::from_iter(fouls),
         "outcome": outcome.map(|outcome| outcome.to_string()),
         "result": outcome.map(|outcome| result_name(outcome.winner())),
+        "winning_rows": Vec::from_iter(position.winning_rows().iter().map(|row| names(row))),
     }))
 }
 
-fn think(call: &Call) -> Answer {
-    let input: Input = call.input()?;
-    let (position, lines) = (input.position()?, input.lines.unwrap_or(3));
-    require!(lines <= MOST_LINES, "the limit is {MOST_LINES} lines");
-    let spec = call.host.player(input.player.as_deref().unwrap_or(DEFAULT_PLAYER))?;
-    let mut player = Player::new(&Gomoku::on(position.size(), position.rule(), call.host.settings.isa), &spec)?;
-    let shown = |analysis: &Analysis<Point>| {
-        let Analysis { best, nodes, depth, .. } = analysis;
-        json!({ "move": best.to_string(), "lines": describe_lines(analysis, lines), "nodes": nodes, "depth": depth })
-    };
-    let (rng, should_stop) = (&mut player.rng_for(&position, input.seed), || call.should_stop());
-    let show = &mut |analysis: &Analysis<Point>| call.show(shown(analysis));
-    let analysis = player.analyze(&position, lines, rng, Observer::until(&should_stop).showing(show));
-    let mut answer = shown(&analysis.ok_or("the game is over")?);
-    answer["timed_out"] = json!(call.is_out_of_time());
-    Ok(answer)
-}
-
-fn policy(call: &Call) -> Answer {
-    let (position, settings) = (call.input::<Input>()?.position()?, &call.host.settings);
-    let network = settings.weights.get("puct").map(|path| Network::read(path.as_ref())).transpose()?;
-    let network = network.unwrap_or_else(Network::shipped);
-    let policy = network.policy(&position, settings.isa)?.into_iter().map(|(point, share)| (point.to_string(), share));
-    Ok(json!({ "policy": Value::from_iter(policy), "rule": network.rule().name() }))
+fn names(points: &[Point]) -> Vec<String> {
+    points.iter().map(Point::to_string).collect()
 }

@@ -1,14 +1,17 @@
 //! The routes that open and save records, and the JSON of a record's setups.
 
 use super::Input;
+use bitply_arena::playable::{Grid, Mark};
+use bitply_core::Cell;
 use bitply_gomoku::{Collection, Colour, Point, ReadOptions, Record, RecordFormat, Setup};
-use bitply_web::{Answer, Call, require};
+use bitply_web::{Answer, Call, Frame, Replay, require};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::collections::BTreeMap;
 
 /// As many as the main line of an SGF file may have.
 const MOST_SETUPS: usize = 2_000;
+const MOST_VARIATIONS: usize = 200;
 
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -16,6 +19,22 @@ pub struct SetupJson {
     after: usize,
     stones: BTreeMap<String, Option<String>>,
     to_move: Option<String>,
+}
+
+/// A variation, from the game's first move.
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LineJson {
+    moves: Vec<String>,
+    times: Vec<u64>,
+    setups: Vec<SetupJson>,
+}
+
+impl LineJson {
+    fn of(record: &Record) -> Self {
+        let (moves, times) = record.moves.iter().map(|&(point, time)| (point.to_string(), time)).unzip();
+        Self { moves, times, setups: record.setups.iter().map(SetupJson::of).collect() }
+    }
 }
 
 fn colour_named(name: &str) -> Answer<Colour> {
@@ -64,16 +83,26 @@ impl Input {
 
     /// The game that `moves` and `setups` tell.
     pub fn record(&self) -> Answer<Record> {
+        self.line(&self.moves, &self.setups, &self.times)
+    }
+
+    fn line(&self, moves: &str, setups: &[SetupJson], times: &[u64]) -> Answer<Record> {
         let options = self.read_options()?;
-        if self.setups.is_empty() {
-            return Ok(Collection::parse(&self.moves)?.only(&options)?);
-        }
-        require!(self.setups.len() <= MOST_SETUPS, "the limit is {MOST_SETUPS} setups");
+        let mut record = match setups {
+            [] => Collection::parse(moves)?.only(&options)?,
+            _ => Self::with_setups(&options, moves, setups)?,
+        };
+        record.moves.iter_mut().zip(times).for_each(|(mv, &time)| mv.1 = time);
+        Ok(record)
+    }
+
+    fn with_setups(options: &ReadOptions, moves: &str, setups: &[SetupJson]) -> Answer<Record> {
+        require!(setups.len() <= MOST_SETUPS, "the limit is {MOST_SETUPS} setups");
         let rule = options.rule.unwrap_or_default();
         let mut record = Record::new(options.size.unwrap_or(rule.usual_size()));
         record.rule = Some(rule);
-        record.moves = Point::list(&self.moves)?.into_iter().map(|point| (point, 0)).collect();
-        record.setups = self.setups.iter().map(SetupJson::read).collect::<Answer<_>>()?;
+        record.moves = Point::list(moves)?.into_iter().map(|point| (point, 0)).collect();
+        record.setups = setups.iter().map(SetupJson::read).collect::<Answer<_>>()?;
         require!(
             record.setups.is_sorted_by(|a, b| a.after < b.after),
             "the setups must be in order, one between two moves"
@@ -95,11 +124,13 @@ pub fn open(call: &Call) -> Answer {
         1 => cause.to_string(),
         count => format!("game {} of {count}: {cause}", input.game.unwrap_or(1)),
     })?;
-    let (moves, times): (Vec<_>, Vec<_>) = record.moves.iter().map(|&(point, time)| (point.to_string(), time)).unzip();
+    let (LineJson { moves, times, setups }, mut options) = (LineJson::of(&record), input.read_options()?);
+    options.rule = record.rule;
+    let (variations, left_out) = games.variations(input.game.unwrap_or(1), &options, MOST_VARIATIONS);
     Ok(json!({
         "size": record.size.to_string(), "rule": record.rule.unwrap_or_default().name(), "moves": moves, "times": times,
-        "setups": Vec::from_iter(record.setups.iter().map(SetupJson::of)),
-        "names": record.names, "result": record.result.map(result_name), "games": games.count(),
+        "setups": setups, "names": record.names, "result": record.result.map(result_name), "games": games.count(),
+        "variations": Vec::from_iter(variations.iter().map(LineJson::of)), "variations_left_out": left_out,
     }))
 }
 
@@ -112,8 +143,35 @@ pub fn save(call: &Call) -> Answer {
         Some(name) => Some(Some(colour_named(name).map_err(|_| "a result is black, white or draw")?)),
     };
     record.result = record.last_position()?.outcome().map(|outcome| outcome.winner()).or(stated);
-    record.names = input.names;
-    record.moves.iter_mut().zip(input.times).for_each(|(mv, time)| mv.1 = time);
+    record.names.clone_from(&input.names);
     let format = input.to.as_deref().map_or(Ok(RecordFormat::Psq), str::parse)?;
-    Ok(json!({ "text": record.write(format)? }))
+    if input.variations.is_empty() {
+        return Ok(json!({ "text": record.write(format)? }));
+    }
+    require!(format == RecordFormat::Sgf, "only SGF can hold variations");
+    require!(input.variations.len() <= MOST_VARIATIONS, "the limit is {MOST_VARIATIONS} variations");
+    let read = |LineJson { moves, times, setups }: &LineJson| {
+        let variation = input.line(&moves.concat(), setups, times)?;
+        variation.last_position()?;
+        Ok(variation)
+    };
+    Ok(json!({ "text": record.write_tree(&input.variations.iter().map(read).collect::<Answer<Vec<_>>>()?) }))
+}
+
+pub fn replay(call: &Call) -> Answer {
+    let replay = Replay::of(call)?;
+    let record = Collection::parse(&replay.text)?.only(&ReadOptions::default())?;
+    let (shown, size) = (replay.shown(record.moves.len()), record.size);
+    let position = record.position(shown, record.rule.unwrap_or_default())?;
+    // Row 1 is at the bottom.
+    let flipped = |y: usize| size.height() - 1 - y;
+    let stone_at = |cell: Cell| position.at(size.point(cell.x, flipped(cell.y))?);
+    let mark = |cell| stone_at(cell).map_or(Mark::Empty, |colour| Mark::Stone(colour as usize));
+    Ok(json!(Frame {
+        moves: LineJson::of(&record).moves,
+        grid: Some(Grid::new(size.width(), size.height(), mark)),
+        last: record.moves[..shown].last().map(|(point, _)| Cell::new(point.x(), flipped(point.y()))),
+        colours: [Colour::Black, Colour::White].map(|colour| colour.to_string()).into(),
+        text: None,
+    }))
 }

@@ -3,7 +3,7 @@
 mod outline;
 mod write;
 
-pub use outline::{is_sgf, split};
+pub use outline::{is_sgf, lines, split};
 pub use write::Sgf;
 
 use super::draft::{Draft, Flaw, RuleClue, quoted};

@@ -57,6 +57,25 @@ pub fn split(text: &str) -> impl Iterator<Item = Result<&str, Flaw<'_>>> {
     })
 }
 
+/// Each line of a game from its root to a leaf, the main line first, as the parts of a game without variations.
+pub fn lines(game: &str, mut visit: impl FnMut(&[&str])) {
+    let (mut path, mut start, mut is_leaf) = (Vec::new(), 0, false);
+    // For each open bracket, how much of the path comes before it.
+    let mut lengths = Vec::new();
+    for (place, bracket) in pieces(game).filter(|(_, piece)| ["(", ")"].contains(piece)) {
+        path.push(&game[std::mem::replace(&mut start, place + 1)..place]);
+        if bracket == "(" {
+            lengths.push(path.len());
+        } else {
+            if is_leaf {
+                visit(&path);
+            }
+            path.truncate(lengths.pop().unwrap_or(0));
+        }
+        is_leaf = bracket == "(";
+    }
+}
+
 /// Whether a value ran on because a character's second byte was read as `\`, and so took in the move after it.
 fn has_swallowed_a_move(value: &str) -> bool {
     value.match_indices("\\]").any(|(start, _)| {

@@ -5,8 +5,8 @@ use std::fmt;
 
 const NODES_A_LINE: usize = 10;
 
-/// Shows a record as one game tree.
-pub struct Sgf<'a>(pub &'a Record);
+/// Shows a record and its variations as one game tree.
+pub struct Sgf<'a>(pub &'a Record, pub &'a [Record]);
 
 fn letter(colour: Colour) -> char {
     ['B', 'W'][colour as usize]
@@ -40,32 +40,55 @@ impl Sgf<'_> {
     }
 }
 
+/// What follows the root's own properties: the root's setup, which may be empty, and then each node.
+fn nodes(record: &Record) -> Vec<String> {
+    let (mut nodes, mut to_move) = (vec![String::new()], Colour::Black);
+    for played in 0..=record.moves.len() {
+        for setup in record.setups_after(played) {
+            let mut text = String::new();
+            for (name, colour) in [("AB", Some(Colour::Black)), ("AW", Some(Colour::White)), ("AE", None)] {
+                let stones = setup.stones.iter().filter(|stone| *stone.1 == colour);
+                let values = String::from_iter(stones.map(|stone| value(*stone.0)));
+                text.extend([if values.is_empty() { "" } else { name }, &values]);
+            }
+            let by_count = || Some(record.position(played, record.rule.unwrap_or(Rule::Freestyle)).ok()?.to_move());
+            to_move = setup.to_move.or_else(by_count).unwrap_or(to_move);
+            text += &format!("PL[{}]", letter(to_move));
+            // The first setup goes in the root, where editors expect a problem's stones.
+            if played == 0 { nodes[0] += &text } else { nodes.push(format!(";{text}")) }
+        }
+        let Some(&(point, time)) = record.moves.get(played) else { break };
+        let start = if played % NODES_A_LINE == 0 { "\n" } else { "" };
+        let comment = if time > 0 { format!("C[{time}ms]") } else { String::new() };
+        nodes.push(format!("{start};{}{}{comment}", letter(to_move), value(point)));
+        to_move = !to_move;
+    }
+    nodes
+}
+
+/// Writes lines from their common start. Where they part, each branch is a variation, in the order of the lines.
+fn write_tree(f: &mut fmt::Formatter<'_>, mut lines: Vec<&[String]>) -> fmt::Result {
+    while lines.iter().all(|line| line.first() == lines[0].first()) {
+        let Some(node) = lines[0].first() else { return Ok(()) };
+        f.write_str(node)?;
+        lines.iter_mut().for_each(|line| *line = &line[1..]);
+    }
+    while let Some(first) = lines.first().map(|line| line.first()) {
+        // A line that ends here gets an empty node, or the next would be read as its continuation.
+        f.write_str(if first.is_some() { "(" } else { "(;" })?;
+        write_tree(f, lines.extract_if(.., |line| line.first() == first).collect())?;
+        f.write_str(")")?;
+    }
+    Ok(())
+}
+
 impl fmt::Display for Sgf<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let record = self.0;
+        let lines = Vec::from_iter([self.0].into_iter().chain(self.1).map(nodes));
         f.write_str("(")?;
         self.write_root(f)?;
-        let mut to_move = Colour::Black;
-        for played in 0..=record.moves.len() {
-            for setup in record.setups_after(played) {
-                // The first setup goes in the root, where editors expect a problem's stones.
-                f.write_str(if played == 0 { "" } else { ";" })?;
-                for (name, colour) in [("AB", Some(Colour::Black)), ("AW", Some(Colour::White)), ("AE", None)] {
-                    let stones = setup.stones.iter().filter(|stone| *stone.1 == colour);
-                    let values = String::from_iter(stones.map(|stone| value(*stone.0)));
-                    write!(f, "{}{values}", if values.is_empty() { "" } else { name })?;
-                }
-                let by_count = || Some(record.position(played, record.rule.unwrap_or(Rule::Freestyle)).ok()?.to_move());
-                to_move = setup.to_move.or_else(by_count).unwrap_or(to_move);
-                write!(f, "PL[{}]", letter(to_move))?;
-            }
-            let Some(&(point, time)) = record.moves.get(played) else { break };
-            write!(f, "{};{}{}", if played % NODES_A_LINE == 0 { "\n" } else { "" }, letter(to_move), value(point))?;
-            if time > 0 {
-                write!(f, "C[{time}ms]")?;
-            }
-            to_move = !to_move;
-        }
+        f.write_str(&lines[0][0])?;
+        write_tree(f, lines.iter().map(|nodes| &nodes[1..]).collect())?;
         f.write_str(")\n")
     }
 }

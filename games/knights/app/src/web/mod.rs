@@ -1,11 +1,18 @@
 //! The page of Mad Knights.
 
-use bitply_knights::{Colour, Knights, Player, Position, describe_moves};
-use bitply_web::{Answer, Call, Lane, Page, Route, embedded};
+use bitply_arena::Playable;
+use bitply_knights::{Colour, Event, Knights, Player, Position, Record, describe_moves};
+use bitply_web::{Answer, Call, Frame, Lane, Page, Replay, Route, describe_players, embedded};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-const PLAYERS: [&str; 5] = [Player::DEFAULT, "mcts:ms=300", "mcts:sims=20", "mobility", "random"];
+const LEVELS: [(&str, &str); 5] = [
+    ("Random moves", "random"),
+    ("Beginner", "mcts:sims=20"),
+    ("Casual", "mobility"),
+    ("Strong", Player::DEFAULT),
+    ("Strongest", "mcts:ms=300"),
+];
 
 pub const PAGE: Page = Page {
     name: "knights",
@@ -13,9 +20,10 @@ pub const PAGE: Page = Page {
     summary: "Three mad knights burn every square that they leave. Be the last with a move.",
     files: embedded!("page": "page.html", "page.css", "page.js", "board.js", "icon.svg"),
     routes: &[
-        Route::new("about", Lane::Quick, |_| Ok(json!({ "players": PLAYERS }))),
+        Route::new("about", Lane::Quick, |_| Ok(describe_players(Player::DEFAULT, &LEVELS))),
         Route::new("position", Lane::Quick, position),
         Route::new("think", Lane::Search, think),
+        Route::new("replay", Lane::Quick, replay),
     ],
     ..Page::BLANK
 };
@@ -58,5 +66,18 @@ fn think(call: &Call) -> Answer {
         "move": analysis.best.to_string(), "moves": describe_moves(&analysis), "nodes": analysis.nodes,
         "depth": analysis.depth, "exact": analysis.chosen().is_proven,
         "timed_out": call.is_out_of_time(),
+    }))
+}
+
+fn replay(call: &Call) -> Answer {
+    let replay = Replay::of(call)?;
+    let Record { start, events, .. } = replay.text.parse()?;
+    let shown = events[..replay.shown(events.len())].last();
+    Ok(json!(Frame {
+        moves: events.iter().map(|(event, _)| event.to_string()).collect(),
+        grid: Knights::new(call.host.settings.isa).grid(shown.map_or(&start, |(_, position)| position)),
+        last: shown.and_then(|(event, _)| if let Event::Move(to) = event { Some(to.cell()) } else { None }),
+        colours: Colour::ALL.map(|colour| colour.to_string()).into(),
+        text: None,
     }))
 }

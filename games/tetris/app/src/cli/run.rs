@@ -92,6 +92,7 @@ impl Args {
             let contest = Contest::new(&players, self.max_pieces);
             let mut run = contest.run(self.games.unwrap_or(DEFAULT_GAMES));
             (run.seed, run.threads, run.out) = (options.seed, options.threads(), self.out.clone());
+            run.names.clone_from(&names);
             let (results, tallies) = contest.play(&run, &progress)?;
             let of = |player| bitply_tetris::differences(&results, player, |other| names[other].clone());
             warnings = results.warnings();

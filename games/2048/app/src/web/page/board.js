@@ -3,22 +3,24 @@
 import { $, fill, html } from "/shared/dom.js";
 import { range } from "/shared/grid.js";
 
+/** @type {Record<string, string>} */
+export const ARROWS = { left: "←", right: "→", up: "↑", down: "↓" };
 const SLIDE_MS = 90;
 const LEAST_SWIPE = 24;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** @type {(cell: number, value?: number) => HTMLElement} */
-function tile(cell, value) {
-  const vars = { x: cell % 4, y: cell >> 2, rank: Math.log2(value || 1), digits: String(value || 0).length };
-  return html("div", { class: value && (value > 2048 ? "tile huge" : "tile"), vars }, html("b", {}, value));
+/** @type {(cell: number, value?: number, kind?: string) => HTMLElement} */
+function tile(cell, value, kind = "") {
+  const vars = { x: cell % 4, y: cell >> 2, digits: String(value || 0).length };
+  return html("div", { class: value && `tile rank-${Math.log2(value)} ${kind}`, vars }, html("b", {}, value));
 }
 
-/** @type {(tiles: number[], isOver: boolean) => void} */
-export function draw(tiles, isOver) {
+/** `newest` is the cell of the tile that came last. @type {(tiles: number[], isOver: boolean, newest?: number) => void} */
+export function draw(tiles, isOver, newest) {
   fill(
     $("board"),
     range(16).map((cell) => tile(cell)),
-    tiles.map((value, cell) => value > 0 && tile(cell, value)),
+    tiles.map((value, cell) => value > 0 && tile(cell, value, cell === newest ? "newest" : "")),
   );
   $("board").classList.toggle("over", isOver);
   const rows = range(4).map((y) =>
@@ -28,6 +30,15 @@ export function draw(tiles, isOver) {
       .join(", "),
   );
   $("board").setAttribute("aria-label", `The board, by rows: ${rows.join("; ")}`);
+}
+
+/** Points out the best move, and a worse one that was played, until the next `draw`. @type {(best?: string, played?: string) => void} */
+export function point(best, played) {
+  for (const old of $("board").querySelectorAll(".arrow")) old.remove();
+  for (const move of new Set([best, played].filter(Boolean))) {
+    const vars = { dx: { left: -1, right: 1 }[move] ?? 0, dy: { up: -1, down: 1 }[move] ?? 0 };
+    $("board").append(html("span", { class: move === best ? "arrow" : "arrow played", vars }, ARROWS[move]));
+  }
 }
 
 /** Plays the slide that led to the tiles just drawn. @type {(before: number[], after: number[], journeys: number[][]) => void} */

@@ -1,8 +1,7 @@
 // The moves of recent games, for their records. They are kept apart from the undo list, whose every step would repeat them.
 
-import { ask } from "/shared/api.js";
+import { ask, Refusal } from "/shared/api.js";
 import { counted } from "/shared/dom.js";
-import { download } from "/shared/files.js";
 import { store, stored } from "/shared/history.js";
 
 /** @typedef {{board: string, seed: number, turn: number}} Moment */
@@ -27,14 +26,12 @@ export function noteMove(before, move) {
   store("logs", () => logs);
 }
 
-/** Saves the game up to now, and says what was saved. @type {(now: Moment) => Promise<string>} */
-export async function saveRecord(now) {
+/** The record of the game up to now. @type {(now: Moment) => Promise<{text: string, words: string}>} */
+export async function recordOf(now) {
   const log = logUpTo(now);
   // Kept work may be another branch of the same game, which the log does not lead to.
   const replayed = await ask("record", log);
-  if (!log.line || replayed.board !== now.board) {
-    return now.turn ? "The moves of this game are no longer known." : "There is no move to save yet.";
-  }
-  download("2048.txt", replayed.record);
-  return `Saved ${log.turn ? "the last " : ""}${counted(log.line.length, "move")}.`;
+  if (!log.line || replayed.board !== now.board)
+    throw new Refusal(now.turn ? "the moves of this game are no longer known" : "this game has no move yet");
+  return { text: replayed.record, words: `${log.turn ? "the last " : ""}${counted(log.line.length, "move")}` };
 }

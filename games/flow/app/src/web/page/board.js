@@ -2,6 +2,7 @@
 
 import { svg } from "/shared/dom.js";
 import { caption, range, ruled, squares } from "/shared/grid.js";
+import { shadesOf } from "./colours.js";
 import { RADIUS, centre, tiling, warp } from "./tiling.js";
 
 /** @typedef {import("/shared/grid.js").Cell} Cell */
@@ -59,19 +60,28 @@ function pipe(puzzle, path) {
   return steps.join("");
 }
 
-/** @type {(grid: import("/shared/grid.js").Grid, puzzle: Puzzle, paths: Cell[][], palette: string[], mayWarp: (from: Cell, to: Cell) => boolean) => void} */
-export function draw(grid, puzzle, paths, palette, mayWarp) {
+/**
+ * @typedef {object} Overlays
+ * @property {Cell[]} [flaws]
+ * @property {number} [hinted] The colour whose path a hint has just drawn.
+ * @property {Cell} [picked] The first cell of a wall.
+ */
+
+/** @type {(grid: import("/shared/grid.js").Grid, puzzle: Puzzle, paths: Cell[][], overlays: Overlays, mayWarp: (from: Cell, to: Cell) => boolean) => void} */
+export function draw(grid, puzzle, paths, { flaws = [], hinted, picked }, mayWarp) {
+  const shades = shadesOf(puzzle);
   const { colours, blockers, horizontal, vertical, walls, bridges = [] } = puzzle;
   const disc = (/** @type {Cell} */ cell, /** @type {string} */ kind, /** @type {number} */ r) =>
     svg("circle", { cx: centre(puzzle, cell)[0], cy: centre(puzzle, cell)[1], r, class: kind });
   const label = (/** @type {Cell} */ cell, /** @type {string} */ mark, /** @type {boolean} */ isSmall) =>
     caption(moved(centre(puzzle, cell), [-1, -1], 0.5), mark, isSmall ? "small" : null);
   const inColour = (/** @type {number} */ colour, /** @type {SVGElement[]} */ ...shapes) =>
-    svg("g", { vars: { colour: palette[colour % palette.length] } }, shapes);
+    svg("g", { vars: { colour: shades[colour] } }, shapes);
   const pipes = paths.map((path, colour) =>
     inColour(
       colour,
       svg("path", { class: "wash", d: outlines(puzzle, path) }),
+      colour === hinted && svg("path", { class: "halo", d: pipe(puzzle, path) }),
       svg("path", { class: "pipe", d: pipe(puzzle, path) }),
     ),
   );
@@ -99,15 +109,22 @@ export function draw(grid, puzzle, paths, palette, mayWarp) {
     ...horizontal.map(([x, y]) => `M${x + 0.1} ${y + 0.12}h.8m0 .76h-.8`),
     ...vertical.map(([x, y]) => `M${x + 0.12} ${y + 0.1}v.8m.76 0v-.8`),
   ];
+  const arrows = [
+    ...horizontal.map(([x, y]) => `M${x + 0.25} ${y + 0.5}h.5m-.12-.12l.12 .12l-.12 .12m-.26 0l-.12-.12l.12-.12`),
+    ...vertical.map(([x, y]) => `M${x + 0.5} ${y + 0.25}v.5m-.12-.12l.12 .12l.12-.12m0-.26l-.12-.12l-.12 .12`),
+  ];
   grid.draw(
     tiling(puzzle, mayWarp),
     puzzle.topology === "warps" ? OVERHANG : 0.08,
     ground(puzzle),
     svg("path", { class: "solid", d: outlines(puzzle, blockers) }),
+    svg("path", { class: "arrow", d: arrows.join("") }),
     pipes,
     decks,
     crossings,
     svg("path", { class: "wall", d: barriers.join("") }),
+    flaws.length > 0 && svg("path", { class: "flaw", d: outlines(puzzle, flaws) }),
+    picked && svg("path", { class: "picked", d: outlines(puzzle, [picked]) }),
     marks,
   );
 }

@@ -1,7 +1,7 @@
 // Dragging paths. Where a step may go comes from the server, as each cell's exits.
 
 import { same } from "/shared/grid.js";
-import { has, isBridge } from "./sketch.js";
+import { has, isTile } from "./sketch.js";
 import { neighbours } from "./tiling.js";
 
 /** @typedef {import("/shared/grid.js").Cell} Cell */
@@ -47,8 +47,10 @@ export function canStep(puzzle, exits, from, to) {
 export function dragged(puzzle, exits, colour, path, cell) {
   if (has(path, cell)) return upTo(path, cell);
   const head = path.at(-1);
-  const turnsOnBridge = isBridge(puzzle, head) && (path.at(-2)[0] === head[0]) !== (cell[0] === head[0]);
-  const isOthers = puzzle.colours.some((other, place) => place !== colour && has(other.ends, cell));
+  const turnsOnBridge = isTile(puzzle, "bridges", head) && (path.at(-2)[0] === head[0]) !== (cell[0] === head[0]);
+  const isOthers = puzzle.colours.some(
+    (other, place) => place !== colour && has([...other.ends, ...other.checkpoints], cell),
+  );
   const isOpen = canStep(puzzle, exits, head, cell) && !turnsOnBridge;
   return isOpen && !isOthers && !isJoined(puzzle, colour, path) ? [...path, cell] : path;
 }

@@ -1,71 +1,113 @@
-// Drawing the stones, and what is laid over them.
+// Drawing the stones, and what is laid over them, with the board turned or flipped as the person likes.
 
 import { svg } from "/shared/dom.js";
 import { caption, range, ruled } from "/shared/grid.js";
 
-/** @typedef {{width: number, height: number, to_move: string, stones: Record<string, string>, forbidden: Record<string, string>, outcome: string | null}} Position */
+/**
+ * @typedef {object} Position
+ * @property {number} width
+ * @property {number} height
+ * @property {string} to_move
+ * @property {Record<string, string>} stones
+ * @property {Record<string, string>} forbidden
+ * @property {string | null} outcome
+ * @property {string | null} result
+ * @property {string[][]} winning_rows
+ */
 /**
  * @typedef {object} Overlays
  * @property {string[]} moves
  * @property {boolean} isNumbered
  * @property {Record<string, number>} policy
- * @property {string[]} candidates
+ * @property {{move: string, label: string}[]} candidates The best first.
  * @property {string[]} preview A line, in place of the candidates.
+ * @property {{sign: string, better: string} | null} blame What a review says of the last move.
  */
+/** @typedef {{isSwapped: boolean, flipsX: boolean, flipsY: boolean}} View The axes are swapped first. */
 
+/** @type {View} */
+export const UPRIGHT = { isSwapped: false, flipsX: false, flipsY: false };
 const LEAST_HEAT = 0.002;
 const LEAST_LABELLED = 0.02;
 
-// A cell counts its rows from the top of the picture, and a name from the bottom.
-/** @type {(cell: number[], height: number) => string} */
-export const nameOf = ([x, y], height) => String.fromCharCode(97 + x) + (height - y);
-/** @type {(name: string, height: number) => [number, number]} */
-export const cellOf = (name, height) => [name.charCodeAt(0) - 97, height - Number(name.slice(1))];
+/** A quarter turn clockwise. @type {(view: View) => View} */
+export const turned = ({ isSwapped, flipsX, flipsY }) => ({ isSwapped: !isSwapped, flipsX: !flipsY, flipsY: flipsX });
 
-/** @type {(grid: import("/shared/grid.js").Grid, position: Position, overlays: Overlays) => void} */
-export function draw(
-  grid,
-  { width, height, stones, forbidden, to_move },
-  { moves, isNumbered, policy, candidates, preview },
-) {
-  const at = (/** @type {string} */ name) => cellOf(name, height);
-  /** @type {(name: string, kind: string, r?: number, vars?: object) => SVGElement} */
-  const disc = (name, kind, r = 0.46, vars = {}) =>
-    svg("circle", { cx: at(name)[0] + 0.5, cy: at(name)[1] + 0.5, r, class: kind, vars });
+/** Between the names of points, whose rows count from the bottom, and the cells of the picture. @param {Position} position @param {View} view */
+export function layout({ width, height }, { isSwapped, flipsX, flipsY }) {
+  const swap = (/** @type {number[]} */ pair) => (isSwapped ? pair.toReversed() : pair);
+  const size = swap([width, height]);
+  /** @type {(cell: number[]) => [number, number]} */
+  const flip = ([x, y]) => [flipsX ? size[0] - 1 - x : x, flipsY ? size[1] - 1 - y : y];
+  return {
+    size,
+    cellOf: (/** @type {string} */ name) => flip(swap([name.charCodeAt(0) - 97, height - Number(name.slice(1))])),
+    nameOf(/** @type {number[]} */ cell) {
+      const [x, y] = swap(flip(cell));
+      return String.fromCharCode(97 + x) + (height - y);
+    },
+  };
+}
+
+/** Four near the corners, and the centre if there is one. @type {(size: number[]) => number[][]} */
+function starPoints([width, height]) {
+  const side = Math.min(width, height);
+  const inset = side >= 13 ? 3 : 2;
+  const corners = [inset, width - 1 - inset].flatMap((x) => [inset, height - 1 - inset].map((y) => [x, y]));
+  return [...(side >= 9 ? corners : []), ...(width % 2 && height % 2 ? [[width >> 1, height >> 1]] : [])];
+}
+
+/** @type {(cell: number[], kind: string, r?: number, vars?: object) => SVGElement} */
+const disc = ([x, y], kind, r = 0.46, vars = {}) => svg("circle", { cx: x + 0.5, cy: y + 0.5, r, class: kind, vars });
+
+/** @type {(grid: import("/shared/grid.js").Grid, position: Position, view: View, overlays: Overlays) => void} */
+export function draw(grid, position, view, { moves, isNumbered, policy, candidates, preview, blame }) {
+  const { stones, forbidden, to_move, winning_rows } = position;
+  const { size, cellOf: at, nameOf } = layout(position, view);
+  const [width, height] = size;
   const hottest = Math.max(...Object.values(policy));
   const heat = Object.entries(policy)
     .filter(([, share]) => share >= LEAST_HEAT)
     .flatMap(([name, share]) => [
-      disc(name, "heat", 0.15 + 0.33 * Math.sqrt(share / hottest), { heat: share / hottest }),
+      disc(at(name), "heat", 0.15 + 0.33 * Math.sqrt(share / hottest), { heat: share / hottest }),
       share >= LEAST_LABELLED && caption(at(name), Math.round(100 * share), "share"),
     ]);
   const crosses = Object.entries(forbidden).map(([name, why]) => {
     const [x, y] = at(name);
-    return svg(
-      "path",
-      { class: "forbidden", d: `M${x + 0.27} ${y + 0.27}l.46 .46m0 -.46l-.46 .46` },
-      svg("title", {}, why),
-    );
+    const d = `M${x + 0.27} ${y + 0.27}l.46 .46m0 -.46l-.46 .46`;
+    return svg("path", { class: "forbidden", d }, svg("title", {}, why));
   });
   const ghosts = preview.map((name, ply) => {
     const colour = (to_move === "black") === (ply % 2 === 0) ? "black" : "white";
-    return svg("g", { class: "ghost" }, disc(name, colour), caption(at(name), ply + 1, `on-${colour}`));
+    return svg("g", { class: "ghost" }, disc(at(name), colour), caption(at(name), ply + 1, `on-${colour}`));
   });
-  const marks = candidates.flatMap((name, place) => [
-    disc(name, "candidate", 0.36),
-    caption(at(name), "ABC"[place], "on-black"),
+  const marks = candidates.flatMap(({ move, label }, place) => [
+    disc(at(move), place ? "candidate" : "candidate best"),
+    caption(at(move), label, "rate"),
   ]);
+  const middle = (/** @type {string} */ name) => at(name).map((place) => place + 0.5);
+  const fives = winning_rows.map((row) =>
+    svg("path", { class: "five", d: `M${middle(row[0])}L${middle(row.at(-1))}` }),
+  );
+  /** What the points of a column or a row have in common. @type {(cell: number[], isColumn: boolean) => string} */
+  const label = (cell, isColumn) => (isColumn === view.isSwapped ? nameOf(cell).slice(1) : nameOf(cell)[0]);
+  const last = moves.at(-1) in stones && at(moves.at(-1));
+  const corner = last && [last[0] + 0.38, last[1] - 0.38];
   grid.draw(
-    [width, height],
+    size,
     0.7,
     svg("path", { class: "ruled", d: ruled(width - 1, height - 1), transform: "translate(.5 .5)" }),
-    range(width).map((x) => caption([x, height - 0.2], nameOf([x, 0], height)[0])),
-    range(height).map((y) => caption([-0.8, y], height - y)),
+    starPoints(size).map((cell) => disc(cell, "star", 0.1)),
+    range(width).map((x) => caption([x, height - 0.2], label([x, 0], true))),
+    range(height).map((y) => caption([-0.8, y], label([0, y], false))),
     heat,
-    Object.entries(stones).map(([name, colour]) => disc(name, colour)),
-    isNumbered && moves.map((name, ply) => caption(at(name), ply + 1, `on-${stones[name]}`)),
-    moves.length > 0 && disc(moves.at(-1), "last", isNumbered ? 0.46 : 0.17),
+    Object.entries(stones).map(([name, colour]) => disc(at(name), colour)),
+    fives,
+    isNumbered && moves.map((name, ply) => stones[name] && caption(at(name), ply + 1, `on-${stones[name]}`)),
+    last && disc(last, "last", isNumbered || fives.length ? 0.46 : 0.17),
     crosses,
+    last &&
+      blame && [disc(at(blame.better), "better"), disc(corner, "badge", 0.28), caption(corner, blame.sign, "on-badge")],
     preview.length ? ghosts : marks,
   );
 }

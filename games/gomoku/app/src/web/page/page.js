@@ -1,260 +1,164 @@
+// Playing, and setting up stones.
+
 import { ask, Refusal } from "/shared/api.js";
-import { $, capital, counted, fill, html, onSubmit, percent, randomSeed, shortcuts } from "/shared/dom.js";
-import { download, onOpen } from "/shared/files.js";
-import { Grid } from "/shared/grid.js";
-import { History, remember } from "/shared/history.js";
-import { PERSON, playerPicker } from "/shared/players.js";
-import { Task } from "/shared/task.js";
-import { cellOf, draw, nameOf } from "./board.js";
+import { $, capital, choose, chosen, fill, randomSeed, shortcuts } from "/shared/dom.js";
+import { announce, toneFor } from "/shared/ending.js";
+import { nameIn, PERSON, playerPicker, YOU } from "/shared/players.js";
+import { sleep, Task } from "/shared/task.js";
+import * as analysis from "./analysis.js";
+import { about, history, on, position, refresh, request } from "./game.js";
+import { after, following, linesOf } from "./lines.js";
+import { newGame } from "./records.js";
+import "./review.js";
 
-/**
- * @typedef {object} Game
- * @property {string} rule
- * @property {string} size
- * @property {string[]} moves
- * @property {number[]} times
- * @property {{after: number}[]} [setups] An SGF file's setup stones and passes, each after so many moves.
- * @property {([string, string] | null)[]} [movers] The colour and player of each move that was made on this page.
- * @property {number} shown How many of the moves are on the board.
- * @property {boolean} isPaused
- * @property {string[] | null} names Those of an opened record, as is the result.
- * @property {string | null} result
- */
+const COLOURS = ["black", "white"];
+const FIRST_OPPONENT = "alphabeta:level=4";
+/** An engine's move takes at least this long, so that the person sees their own first. */
+const LEAST_TURN_MS = 200;
+/** @type {Record<string, string>} */
+const AIMS = {
+  freestyle: "five or more in a row",
+  standard: "exactly five in a row",
+  renju: "five in a row; Black may not play on a cross",
+};
 
-const about = await ask("about");
-/** @type {History<Game>} */
-const history = new History(30, refresh, ({ rule, moves }) => `${capital(rule)}, ${counted(moves.length, "move")}`);
-const looking = new Task();
-const mapping = new Task();
-const thinking = new Task("task", () => history.amend({ isPaused: true }));
-const seat = (/** @type {string} */ colour, /** @type {string} */ first) =>
-  playerPicker(colour, capital(colour), [PERSON, ...about.players], { first, onChange: refresh });
-/** @type {Record<string, () => string>} */
-const seats = { black: seat("black", PERSON), white: seat("white", about.players[0]) };
-const grid = new Grid($("board"), {
-  press: (cell) => place(nameOf(cell, position.height)),
-  describe(cell) {
-    const name = nameOf(cell, position.height);
-    return `${name}, ${position.stones[name] ?? position.forbidden[name] ?? "empty"}`;
-  },
-});
-
-/** @type {import("./board.js").Position} */
-let position;
-/** @type {import("./board.js").Overlays} */
-let overlays;
-/** The state that `position` is of. @type {Game} */
-let drawn;
+const thinking = new Task("task", pause);
+const seats = COLOURS.map((colour, seat) =>
+  playerPicker(colour, capital(colour), [YOU, ...about.levels], {
+    first: seat ? FIRST_OPPONENT : PERSON,
+    onChange: refresh,
+  }),
+);
 let turnBegan = 0;
-/** What was last opened, as the route takes it. @type {object} */
-let collection;
 
-/** @param {Game} game */
-const request = ({ rule, size, moves, setups, shown } = history.now) => ({
-  rule,
-  size,
-  moves: moves.slice(0, shown).join(""),
-  setups,
-});
+const mover = () => seats[COLOURS.indexOf(position.to_move)]();
+const isEditing = () => chosen("tool") !== "play";
 
-/** @param {Partial<import("./board.js").Overlays>} changes */
-function overlay(changes) {
-  overlays = { ...overlays, ...changes, isNumbered: $("numbers").checked };
-  draw(grid, position, overlays);
+function pause() {
+  history.amend({ isPaused: true });
 }
 
-async function refresh() {
-  const { rule, moves, shown, isPaused, names, result } = history.now;
-  thinking.cancel();
-  mapping.cancel();
-  position = await looking.ask("", "position", request());
-  [drawn, turnBegan] = [history.now, performance.now()];
-  overlay({ moves: moves.slice(0, shown), policy: {}, candidates: [], preview: [] });
-  $("lines")
-    .querySelectorAll("button")
-    .forEach((/** @type {HTMLButtonElement} */ line) => (line.disabled = true));
+/** @returns {import("/shared/ending.js").Ending} */
+function ending() {
+  const winner = COLOURS.includes(position.result) ? COLOURS.indexOf(position.result) : null;
+  const isPerson = seats.map((seat) => seat() === PERSON);
+  const isDuel = isPerson[0] !== isPerson[1] && winner !== null && !!history.now.movers?.at(-1);
+  const engine = nameIn(about.levels, seats[isPerson.indexOf(false)]?.());
+  const title = isDuel
+    ? `You ${isPerson[winner] ? "beat" : "lost to"} ${engine}`
+    : winner === null
+      ? "A draw"
+      : `${capital(position.result)} wins`;
+  return {
+    title,
+    detail: capital(position.outcome) + (history.now.shown ? `, at move ${history.now.shown}` : ""),
+    tone: isDuel ? toneFor(isPerson, winner) : undefined,
+    action: ["Play again", playAgain],
+  };
+}
+
+function playAgain() {
+  choose("tool", "play");
+  return newGame();
+}
+
+function show() {
+  const { rule, moves, shown, isPaused } = history.now;
+  turnBegan = performance.now();
   Object.assign($("shown"), { max: moves.length, value: shown });
   fill($("count"), `${shown} of ${moves.length}`);
-  const ending = result && (result === "draw" ? "a draw" : `${result} won`);
-  fill($("record"), names ? [names.join(" against "), ending].filter(Boolean).join(": ") : ending && capital(ending));
-  $("moves").value = moves.join(" ");
-  $("hint").disabled = !!position.outcome;
-
-  const isEngines = !position.outcome && seats[position.to_move]() !== PERSON;
+  const isEngines = !position.outcome && mover() !== PERSON && !isEditing();
   const isDue = isEngines && !isPaused && shown === moves.length;
-  const state = position.outcome ?? `${position.to_move} ${isDue ? "is thinking" : "to move"}`;
+  const state = position.outcome ? "game over" : `${position.to_move} ${isDue ? "is thinking" : "to move"}`;
   fill($("status"), `${capital(state)} · ${rule}`);
+  const invitation = `Choose a point to place a stone. The aim is ${AIMS[rule] ?? "five in a row that is not blocked at both ends"}.`;
+  const waiting = "The engine waits for Play on. Until then, you can try moves for both sides.";
+  const editing = "Choose points to change them. Then Solve, or go back to Play under Board.";
+  fill($("lead"), isEditing() ? editing : isEngines && !isDue ? waiting : invitation);
+  announce(position.outcome ? ending() : null);
   $("resume").hidden = !isEngines || isDue;
   $("pause").hidden = !isDue;
-  showPolicy();
-  if (isDue) await reply();
+  $("editing").hidden = !isEditing();
+  return isDue && reply();
 }
 
-async function showPolicy() {
-  mapping.cancel();
-  if (!$("heat").checked) return (fill($("heat-note")), overlay({ policy: {} }));
-  const { policy, rule } = await mapping.ask("", "policy", request());
-  fill($("heat-note"), `Its percentage for each move, before any search. It was trained for ${rule}.`);
-  overlay({ policy });
-}
-
-/** @param {any} advice */
-function showLines({ lines, depth, nodes }) {
-  const row = (/** @type {any} */ { line, value, plies_to_end }, /** @type {number} */ place) => {
-    const worth = plies_to_end === null ? percent(value) : `${value > 0.5 ? "wins" : "loses"} in ${plies_to_end}`;
-    const [on, off] = [() => button.disabled || overlay({ preview: line }), () => overlay({ preview: [] })];
-    const listeners = { onpointerenter: on, onfocus: on, onclick: on, onpointerleave: off, onblur: off };
-    const button = html(
-      "button",
-      listeners,
-      html("b", {}, "ABC"[place]),
-      html("span", {}, worth),
-      html("span", {}, line.join(" ")),
-    );
-    return button;
-  };
-  const heading = `Lines of ${position.to_move} at move ${history.now.shown + 1}: depth ${depth}, ${counted(nodes, "node")}`;
-  fill($("lines"), html("small", {}, heading), lines.map(row));
-  overlay({ candidates: lines.map((/** @type {any} */ line) => line.move), preview: [] });
-}
-
-/** @param {string} player @param {number} [seed] Without one, the command line's. */
-async function think(player, seed) {
-  const advice = await thinking.ask("Thinking", "think", { ...request(), player, seed }, showLines);
-  showLines(advice);
-  return advice.move;
-}
-
-/**
- * The game up to the move that is shown, to be played on. A record's names and result are of another game.
- * @returns {Partial<Game>}
- */
-function branch() {
-  const { moves, times, setups = [], movers = [], shown } = history.now;
-  return {
-    moves: moves.slice(0, shown),
-    times: times.slice(0, shown),
-    setups: setups.filter((setup) => setup.after <= shown),
-    movers: Array.from({ length: shown }, (_, ply) => movers[ply] ?? null),
-    isPaused: false,
-    names: null,
-    result: null,
-  };
-}
-
-/** @param {string} move @param {string} player @returns {Partial<Game>} */
-function after(move, player) {
-  const game = branch();
-  game.moves.push(move);
-  game.times.push(Math.round(performance.now() - turnBegan));
-  game.movers.push([position.to_move, player]);
-  return { ...game, shown: game.moves.length };
-}
+/** @type {(move: string, player: string) => Partial<import("./lines.js").Game>} */
+const played = (move, player) =>
+  after(history.now, [move], Math.round(performance.now() - turnBegan), [position.to_move, player]);
 
 /** An engine's move is undone together with the person's before it. */
 async function reply() {
+  const input = { ...request(), player: mover(), lines: 1, seed: randomSeed() };
+  const work = async (/** @type {AbortSignal} */ signal) => {
+    const thought = ask("think", input, { signal }).then(({ move }) => played(move, input.player));
+    return (await Promise.all([thought, sleep(LEAST_TURN_MS, signal)]))[0];
+  };
   try {
-    const player = seats[position.to_move]();
-    history.amend(after(await think(player, randomSeed()), player));
+    history.amend({ ...(await thinking.run("Thinking", work)), isPaused: false });
   } catch (error) {
-    if (error instanceof Refusal) history.amend({ isPaused: true });
+    if (error instanceof Refusal) pause();
     throw error;
   }
 }
 
 /** @param {string} point */
 async function place(point) {
-  if (drawn !== history.now) return refresh();
   if (!$("pause").hidden || position.outcome || position.stones[point]) return;
   const foul = position.to_move === "black" && position.forbidden[point];
   if (foul) throw new Refusal(`${point} is forbidden to Black: it makes ${foul === "overline" ? "an" : "a"} ${foul}`);
-  history[history.now.shown < history.now.moves.length ? "replace" : "push"](after(point, PERSON), { isOwn: true });
+  // A person who studies a record, or moves for the engine, wants no reply.
+  const { isRecord, isPaused } = history.now;
+  history.push({ ...played(point, PERSON), isPaused: mover() !== PERSON || (isRecord && isPaused) });
 }
 
-async function hint() {
-  if (position.outcome || !$("pause").hidden) return;
-  const engine = Object.values(seats)
-    .map((seat) => seat())
-    .find((player) => player !== PERSON && player !== "random" && !/[:,]\s*level=/.test(player));
-  grid.moveTo(cellOf(await think(engine ?? about.players[0]), position.height));
+/** A position without moves. The game that it comes from is kept. @type {(stones: Record<string, string>, to_move: string) => void} */
+function setUp(stones, to_move) {
+  const isSame = linesOf(history.now).every((line) => !line.moves.length);
+  const line = {
+    moves: /** @type {string[]} */ ([]),
+    times: /** @type {number[]} */ ([]),
+    setups: [{ after: 0, stones, to_move }],
+  };
+  history[isSame ? "push" : "replace"](
+    { ...following([line], 0, 0), isRecord: false, isPaused: true },
+    { isOwn: true },
+  );
 }
 
-/** Takes a game once the server has read it. @param {object} input */
-async function load(input) {
-  const { rule, size, moves, times, setups, names, result } = await ask("open", {
-    default_rule: $("rule").value,
-    ...input,
-  });
-  fill($("lines"));
-  $("rule").value = rule;
-  if (/^(\d+)x\1$/.test(size)) $("size").value = parseInt(size);
-  const isPaused = moves.length + setups.length > 0;
-  /** @type {Game} */
-  const game = { rule, size, moves, times, setups, names, result, movers: [], shown: moves.length, isPaused };
-  history.replace(game, { isOwn: "text" in input });
-}
-
-const newGame = () => load({ size: $("size").value });
-
-/** Shows the first game, and offers the others even if that one is bad. @param {string} name @param {object} input */
-async function loadFirst(name, input) {
-  const { games } = await ask("count", input);
-  collection = input;
-  $("collection").hidden = games === 1;
-  Object.assign($("game"), { value: 1, max: games });
-  fill($("games"), `of ${games} in ${name}`);
-  await load(input);
-}
-
-/** Who made each colour's moves on this page, whoever has the seats now. @returns {string[] | null} */
-function players() {
-  const made = (history.now.movers ?? []).filter(Boolean);
-  const of = (/** @type {string} */ colour) =>
-    [...new Set(made.filter((mover) => mover[0] === colour).map((mover) => mover[1]))].join(" + ") || colour;
-  return made.length ? [of("black"), of("white")] : null;
-}
-
-/** @param {string} to The format. */
-async function save(to) {
-  const { moves, times, names, result } = history.now;
-  const input = { ...request(), moves: moves.join(""), times, result, names: names ?? players(), to };
-  download(`game.${to}`, (await ask("save", input)).text);
+/** @param {string} point */
+function edit(point) {
+  const { [point]: old, ...others } = position.stones;
+  const tool = chosen("tool");
+  if (tool === "erase" && !old) return;
+  setUp(tool === "erase" || tool === old ? others : { ...others, [point]: tool }, position.to_move);
 }
 
 /** @param {number} shown */
-const show = (shown) => history.amend({ shown: Math.max(0, Math.min(shown, history.now.moves.length)) });
+const step = (shown) => history.amend({ shown: Math.max(0, Math.min(shown, history.now.moves.length)) });
 
-fill(
-  $("rule"),
-  about.rules.map((/** @type {string} */ rule) => html("option", {}, rule)),
-);
-[$("size").min, $("size").max] = about.sides;
-remember("rule", "size", "heat", "numbers");
-onSubmit("new", newGame);
-onSubmit("typed", async () => {
-  const text = $("moves").value;
-  const { size, setups = [] } = history.now;
-  if (!setups.length) return loadFirst("the text", { text, default_size: size });
-  // The box shows only the moves, so the stones that were set up before them stay.
-  const input = { rule: $("rule").value, size, moves: text, setups, to: "sgf" };
-  await load({ text: (await ask("save", input)).text });
-});
-onOpen("open", async (file) => {
-  const bytes = [...new Uint8Array(await file.arrayBuffer())];
-  await loadFirst(file.name, { name: file.name, bytes });
-});
-onSubmit("collection", () => load({ ...collection, game: Number($("game").value) }));
-$("save-sgf").onclick = () => save("sgf");
-$("save").onclick = () => save("psq");
-$("shown").oninput = () => show(Number($("shown").value));
-$("resume").onclick = () =>
-  history.replace(history.now.shown < history.now.moves.length ? branch() : { isPaused: false });
-$("pause").onclick = () => history.amend({ isPaused: true });
-$("heat").onchange = showPolicy;
-$("numbers").onchange = () => overlay({});
+on("leave", () => thinking.cancel());
+on("position", show);
+on("press", (point) => (isEditing() ? edit(point) : place(point)));
+analysis.start();
+$("shown").oninput = () => step(Number($("shown").value));
+$("resume").onclick = () => {
+  const { shown, moves } = history.now;
+  if (shown === moves.length) return history.push({ isPaused: false });
+  $("resume").hidden = true;
+  $("pause").hidden = false;
+  return reply();
+};
+$("pause").onclick = pause;
+$("tools").onchange = refresh;
+$("swap").onclick = () =>
+  setUp(
+    position.stones,
+    COLOURS.find((colour) => colour !== position.to_move),
+  );
+$("clear").onclick = () => setUp({}, "black");
+$("new").onclick = playAgain;
 shortcuts({
-  ",": ($("back").onclick = () => show(history.now.shown - 1)),
-  ".": ($("forward").onclick = () => show(history.now.shown + 1)),
-  h: ($("hint").onclick = hint),
+  ",": ($("back").onclick = () => step(history.now.shown - 1)),
+  ".": ($("forward").onclick = () => step(history.now.shown + 1)),
 });
 history.resume(newGame);

@@ -4,6 +4,7 @@ import { ask } from "/shared/api.js";
 import { figures } from "/shared/charts.js";
 import { $, fill, number, percent } from "/shared/dom.js";
 import { Task } from "/shared/task.js";
+import { current } from "./challenges.js";
 import { emit, history, on, pictures, readings } from "./program.js";
 
 const measuring = new Task("measuring");
@@ -23,7 +24,7 @@ function show({ mean_lines, mean_lines_interval, games, lines, pieces, unmatched
 
 function measure() {
   const [{ entries }, patterns] = [history.now, pictures()];
-  const terms = { kinds: $("kinds").value, pieces: Number($("pieces").value) };
+  const terms = { kinds: current().pieces, pieces: Number($("pieces").value) };
   $("figures").classList.add("stale");
   return measuring.run("Measuring", async (signal) => {
     const onProgress = (/** @type {any} */ { share }) => (measuring.progress = share);
@@ -43,4 +44,5 @@ function measure() {
 }
 
 on("patterns", measure);
-for (const id of ["kinds", "pieces"]) $(id).addEventListener("change", measure);
+on("challenge", measure);
+$("pieces").addEventListener("change", measure);

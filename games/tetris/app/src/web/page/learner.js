@@ -28,7 +28,7 @@ const summary = ({ patterns, estimated_lines }) =>
 
 /** @param {Result} result */
 function adopt({ learned }) {
-  load("learned.txt", learned);
+  load("learned.txt", learned, true);
   scrollTo(0, 0);
 }
 

@@ -36,7 +36,7 @@ function card(entry) {
     svg(
       "svg",
       { viewBox: `${(rows[0].length - side) / 2} ${(rows.length - side) / 2} ${side} ${side}` },
-      drawn(signsOf(rows)),
+      drawn(signsOf(rows), pieceOf(entry)),
     ),
     html("span", {}, html("span", { class: "muted" }, `${placeOf(entry) + 1} · `), note),
   );
@@ -71,7 +71,7 @@ export function start(pieces) {
     html("input", { type: "radio", name: "piece", value, checked: value === "I" });
   fill(
     $("tabs"),
-    Object.keys(pieces).map((piece) => html("label", {}, radio(piece), piece, html("small"))),
+    Object.keys(pieces).map((piece) => html("label", { class: `of-${piece}` }, radio(piece), piece, html("small"))),
   );
   $("tabs").onchange = () => history.amend({ selected: entriesOf(chosen("piece"))[0]?.id ?? null });
   $("new").onclick = () => insert({ piece: chosen("piece"), picture: pieces[chosen("piece")], comment: "" });

@@ -1,8 +1,9 @@
 import { ask } from "/shared/api.js";
-import { $, fill, html } from "/shared/dom.js";
+import { $, fill } from "/shared/dom.js";
 import { download, onOpen, textOf } from "/shared/files.js";
-import { remember } from "/shared/history.js";
-import * as challenges from "./challenges.js";
+import { remember, store, stored } from "/shared/history.js";
+import { about } from "./challenges.js";
+import { drawn, signsOf } from "./field.js";
 import "./figures.js";
 import "./learner.js";
 import * as list from "./list.js";
@@ -10,24 +11,15 @@ import "./painter.js";
 import { bindComment, history, load, on, pictures, pieceOf } from "./program.js";
 import "./watch.js";
 
-/** @type {{challenges: import("./challenges.js").Challenge[], pieces: Record<string, string>}} */
-const about = await ask("about");
-const kinds = new Set(about.challenges.map((challenge) => challenge.pieces).reverse());
-fill(
-  $("kinds"),
-  [...kinds].map((letters) => html("option", {}, letters)),
-);
-remember("kinds", "pieces");
+remember("pieces");
 list.start(about.pieces);
-challenges.start(about.challenges);
 
-/** @param {string} name */
-const loadShipped = async (name) => load(`${name}.txt`, await ask("open", { name }));
+const loadEmpty = () => load("program.txt", { patterns: [] });
 
-$("load").onchange = () => {
+$("load").onchange = async () => {
   const name = $("load").value;
   $("load").value = "";
-  return name === "empty" ? load("program.txt", { patterns: [] }) : loadShipped(name);
+  return name === "empty" ? loadEmpty() : load(`${name}.txt`, await ask("open", { name }), true);
 };
 onOpen("open", async (file) => load(file.name, await ask("open", { text: await textOf(file) })));
 $("save").onclick = async () => {
@@ -38,10 +30,14 @@ $("save").onclick = async () => {
 };
 for (const part of /** @type {const} */ (["introduction", "ending"])) {
   bindComment(
-    $(part),
+    $(`${part}-text`),
     () => history.now[part],
     (text, isSameEdit) => history[isSameEdit ? "amend" : "push"]({ [part]: text }),
   );
 }
 on("change", () => fill($("name"), history.now.name));
-history.resume(() => loadShipped("starter"));
+fill($("example"), drawn(signsOf(["oo", "oo", "##"]), "O"));
+$("help").onclick = () => $("intro").showModal();
+$("intro").onclose = () => store("introduced", () => true);
+await history.resume(loadEmpty);
+if (!stored("introduced")) $("intro").showModal();

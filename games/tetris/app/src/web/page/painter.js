@@ -1,6 +1,6 @@
 // The selected pattern: its canvas, its comment, and what can be done with it.
 
-import { $, capital, chosen, counted, fill, svg } from "/shared/dom.js";
+import { $, capital, chosen, complain, counted, fill, svg } from "/shared/dom.js";
 import { Grid, range, ruled } from "/shared/grid.js";
 import { drawn, signsOf } from "./field.js";
 import {
@@ -49,7 +49,7 @@ function centred(picture) {
 
 /** @type {(cell: number[], sign: string, isSameEdit: boolean) => void} */
 function paint([x, y], sign, isSameEdit) {
-  if (!selected()) return;
+  if (!selected()) return complain("there is no pattern to paint yet; press New, or ask for a suggestion");
   rows[y] = rows[y].slice(0, x) + sign + rows[y].slice(x + 1);
   edit({ picture: trimmed(rows) }, isSameEdit);
 }
@@ -68,7 +68,7 @@ function show() {
     svg("rect", { class: "ground", width: SIDE, height: SIDE }),
     svg("path", { class: "ruled", d: ruled(SIDE, SIDE) }),
   ];
-  grid.draw([SIDE, SIDE], 0.05, ground, drawn(signsOf(rows)));
+  grid.draw([SIDE, SIDE], 0.05, ground, drawn(signsOf(rows), entry && pieceOf(entry)));
 
   const { error, warning, hits } = readings.get(entry?.id) ?? {};
   fill($("title"), entry ? `Pattern ${placeOf(entry) + 1}` : "No pattern is selected");

@@ -4,12 +4,13 @@ import { counted } from "/shared/dom.js";
 import { History } from "/shared/history.js";
 
 /** @typedef {{id: number, picture: string, comment: string, piece?: string}} Entry `piece` is the last that it was known to show. */
-/** @typedef {{name: string, introduction: string, ending: string, entries: Entry[], selected: number | null}} Program */
+/** @typedef {{name: string, introduction: string, ending: string, entries: Entry[], selected: number | null, isBorrowed?: boolean}} Program
+ * `isBorrowed` if it began as a shipped or a learned one. */
 /** @typedef {{piece?: string, error?: string, hits?: number, warning?: string}} Reading */
 
 /** @type {Record<string, (() => unknown)[]>} */
-const listeners = { change: [], patterns: [], readings: [] };
-/** `change` is any change, `patterns` one that may alter play, and `readings` fresh figures. @type {(event: string, listener: () => unknown) => void} */
+const listeners = { change: [], patterns: [], readings: [], challenge: [] };
+/** `change` is any change, `patterns` one that may alter play, `readings` fresh figures, and `challenge` other pieces to deal. @type {(event: string, listener: () => unknown) => void} */
 export const on = (event, listener) => void listeners[event].push(listener);
 /** @param {string} event */
 export const emit = (event) => listeners[event].forEach((listener) => listener());
@@ -41,15 +42,15 @@ export const pieceOf = (entry) => readings.get(entry.id)?.piece ?? entry.piece;
 /** @param {Entry} entry */
 export const placeOf = (entry) => history.now.entries.indexOf(entry);
 
-/** @type {(name: string, parts: {patterns: string[], pieces?: string, comments?: string[], introduction?: string, ending?: string}) => void} */
-export function load(name, { patterns, pieces, comments = [], introduction = "", ending = "" }) {
+/** @type {(name: string, parts: {patterns: string[], pieces?: string, comments?: string[], introduction?: string, ending?: string}, isBorrowed?: boolean) => void} */
+export function load(name, { patterns, pieces, comments = [], introduction = "", ending = "" }, isBorrowed = false) {
   const entries = patterns.map((picture, place) => ({
     id: ++lastId,
     picture,
     piece: pieces[place],
     comment: comments[place] ?? "",
   }));
-  history.replace({ name, introduction, ending, entries, selected: entries[0]?.id ?? null });
+  history.replace({ name, introduction, ending, entries, isBorrowed, selected: entries[0]?.id ?? null });
 }
 
 /** Changes the selected entry. @type {(changes: Partial<Entry>, isSameEdit?: boolean) => void} */

@@ -1,87 +1,143 @@
 // A game by the program, piece by piece, and new patterns from its spots.
 
 import { ask } from "/shared/api.js";
-import { $, counted, fill, randomSeed, shortcuts, speak } from "/shared/dom.js";
+import { $, counted, fill, randomSeed, shortcuts } from "/shared/dom.js";
 import { remember, store, stored } from "/shared/history.js";
 import { Pace, Task } from "/shared/task.js";
+import { current } from "./challenges.js";
 import { drawField } from "./field.js";
 import { history, insert, on, pictures } from "./program.js";
+import { gain, why } from "./reasons.js";
 
-/** @typedef {{seed: number, field: string, dealt: number, lines: number, isOver: boolean}} Game */
-/** @typedef {{field: string, piece: string, pattern: number | null, signs: any[], spots: number[][], lines: number, over: boolean, after: string}} Step */
+/** @typedef {{seed: number, field: string, colours?: string, dealt: number, lines: number, isOver: boolean}} Game */
+/**
+ * @typedef {object} Step
+ * @property {string} field
+ * @property {string} colours
+ * @property {string} piece
+ * @property {number | null} pattern
+ * @property {import("./field.js").Sign[]} signs
+ * @property {number[][]} spots
+ * @property {import("./reasons.js").Mistake | null} mistake
+ * @property {number} lines
+ * @property {boolean} over
+ * @property {string} after
+ * @property {string} colours_after
+ */
 /** @typedef {{turns: number, column: number, spots: number[][], pattern: string, suggested: boolean}} Place */
 
 const BATCH = 200;
 const MOST_BACK = 1000;
+const FASTEST_ANIMATED = 10;
+const LONGEST_FALL_MS = 450;
 
-const fresh = () => ({ seed: randomSeed(), field: "", dealt: 0, lines: 0, isOver: false });
+const fresh = () => ({ seed: randomSeed(), field: "", colours: "", dealt: 0, lines: 0, isOver: false });
 /** @type {Game} */
 let game = stored("game") ?? fresh();
 /** @type {Game[]} */
 let past = [];
 /** What the program does with the piece in hand, and with those after it. @type {Step[]} */
 let coming = [];
-/** While a new pattern is being placed. @type {{places: Place[], place: Place} | null} */
+/**
+ * A new pattern on offer: one of the `places` that the person steers among, or a suggestion.
+ * @type {{place: Pick<Place, "spots" | "pattern"> & Partial<Place>, places?: Place[], advice?: any} | null}
+ */
 let placing = null;
 const fetching = new Task("playing");
 const playing = new Task();
 remember("speed", "stops");
 const pace = new Pace();
 
-function show() {
+/** @type {(step?: Step) => boolean} */
+const isFault = (step) => !!step && (step.pattern === null || !!step.mistake);
+
+/** @param {boolean} isNew Whether the piece has just come, and falls. */
+function show(isNew = false) {
   const step = game.isOver ? null : coming[0];
-  const isMiss = !placing && step?.pattern === null;
-  drawField(game.field, placing ? [] : (step?.signs ?? []), placing?.place.spots ?? step?.spots ?? [], isMiss);
+  const [{ piece, spots, signs, pattern } = /** @type {Step} */ ({}), colours] = [
+    step ?? undefined,
+    game.colours ?? game.field,
+  ];
+  const isSlow = pace.rate <= FASTEST_ANIMATED || !playing.isRunning;
+  const fallMs = isNew && isSlow ? Math.min(LONGEST_FALL_MS, playing.isRunning ? 700 / pace.rate : Infinity) : 0;
+  const isWrong = !placing && isFault(step);
+  if (placing)
+    drawField({ colours, piece, spots: placing.place.spots, signs: placing.advice?.signs, instead: spots, fallMs });
+  else drawField({ colours, piece, spots, signs, isWrong, fallMs });
   fill($("tally"), `${counted(game.lines, "line")}, ${counted(game.dealt, "piece")}`);
+  const offer = placing?.advice ? "it does better here" : "where should it go?";
   const verdict = placing
-    ? "where should it go?"
-    : isMiss
+    ? offer
+    : pattern === null
       ? "no pattern matches"
-      : `pattern ${step?.pattern + 1} matches`;
-  fill($("verdict"), game.isOver ? "The game is over." : step && `${step.piece}: ${verdict}`);
-  $("verdict").classList.toggle("bad", isMiss);
-  $("make").classList.toggle("primary", isMiss);
+      : `pattern ${pattern + 1} matches${isWrong ? ", badly" : ""}`;
+  fill(
+    $("verdict"),
+    game.isOver ? `The game is over, with ${counted(game.lines, "line")}.` : step && `${piece}: ${verdict}`,
+  );
+  const steering = "Move and turn it. The new pattern asks for the cells under it and the full ones beside it.";
+  const words = placing ? (placing.advice ? gain(placing.advice) : steering) : step && why(step);
+  fill($("why"), game.isOver ? "The stack reached the top. Ask for a suggestion, or start a new game." : words);
+  $("words").setAttribute("aria-busy", playing.isRunning && !isWrong);
+  $("verdict").classList.toggle("bad", isWrong || game.isOver);
   for (const id of ["play", "step", "skip", "make"]) $(id).disabled = !step;
-  $("reveal").disabled = !step || isMiss;
+  $("reveal").disabled = !step || pattern === null;
   $("back").disabled = !past.length;
   $("watching").hidden = !!placing;
   $("placing").hidden = !placing;
+  $("steering").hidden = !placing?.places;
   store("game", () => game);
 }
 
-/** Asks for the steps from here. With `skip`, it first plays on to a piece that no pattern places. */
+/** Asks for the steps from here. With `skip`, it first plays on to a piece that is placed badly, or by no pattern. */
 async function look(skip = false) {
   if (!game.isOver) {
-    const { seed, field, dealt, lines } = game;
+    const { seed, field, colours, dealt, lines } = game;
     const input = {
       patterns: pictures(),
-      kinds: $("kinds").value,
+      kinds: current().pieces,
       seed,
       field,
+      colours,
       dealt,
       steps: playing.isRunning ? BATCH : 1,
       skip,
+      mistakes: true,
     };
     const { steps, skipped, skipped_lines } = await fetching.ask("Playing", "play", input);
-    game = { ...game, field: steps[0].field, dealt: dealt + skipped, lines: lines + skipped_lines };
+    game = {
+      ...game,
+      field: steps[0].field,
+      colours: steps[0].colours,
+      dealt: dealt + skipped,
+      lines: lines + skipped_lines,
+    };
     coming = steps;
   }
-  show();
+  show(true);
 }
 
 async function advance(skip = false) {
   if (fetching.isRunning || game.isOver) return;
   if (!coming.length) return look();
-  const { after, lines, over } = coming.shift();
+  const { after, colours_after, lines, over } = coming.shift();
   past = [...past.slice(-MOST_BACK), game];
-  game = { ...game, field: after, dealt: game.dealt + 1, lines: game.lines + lines, isOver: over };
+  game = {
+    ...game,
+    field: after,
+    colours: colours_after,
+    dealt: game.dealt + 1,
+    lines: game.lines + lines,
+    isOver: over,
+  };
   if (skip || !coming.length) await look(skip);
-  else show();
+  else show(true);
 }
 
 function pause() {
   playing.cancel();
   fill($("play"), "Play");
+  $("words").setAttribute("aria-busy", false);
 }
 
 function play() {
@@ -90,7 +146,7 @@ function play() {
     try {
       for (; ; await pace.wait(signal)) {
         await advance();
-        if (game.isOver || ($("stops").checked && coming[0]?.pattern === null)) return speak($("verdict").textContent);
+        if (game.isOver || ($("stops").checked && isFault(coming[0]))) return;
       }
     } finally {
       if (!signal.aborted) pause();
@@ -113,7 +169,7 @@ function restart() {
 
 /** @type {(dx: number, turns: number) => void} */
 function steer(dx, turns) {
-  if (!placing) return;
+  if (!placing?.places) return;
   const { places, place } = placing;
   const shapes = [...new Set(places.map((other) => other.turns))];
   const shape = shapes[(shapes.indexOf(place.turns) + turns) % shapes.length];
@@ -132,13 +188,34 @@ $("make").onclick = async () => {
   show();
   $("add").focus();
 };
+$("suggest").onclick = async () => {
+  pause();
+  const input = { patterns: pictures(), kinds: current().pieces, seed: randomSeed() };
+  const { advice } = await fetching.ask("Trying patterns", "advise", input);
+  if (!advice) {
+    await look();
+    fill($("verdict"), "No suggestion this time");
+    return fill(
+      $("why"),
+      "No one new pattern was found that loses fewer games. Ask again, change the order of yours, or use the learner.",
+    );
+  }
+  const { seed, field, colours, dealt, lines } = advice;
+  past = [];
+  await jump({ seed, field, colours, dealt, lines, isOver: false });
+  placing = { place: advice, advice };
+  show(true);
+  $("add").focus({ preventScroll: true });
+};
 // It goes before the pattern that matches now, or it would never be tried here.
 $("add").onclick = () => {
   if (!placing) return;
-  insert({ piece: coming[0].piece, picture: placing.place.pattern, comment: "" }, coming[0].pattern);
+  const entry = { piece: coming[0].piece, picture: placing.place.pattern, comment: "" };
+  const next = placing.advice ? "suggest" : "play";
+  insert(entry, placing.advice?.place ?? coming[0].pattern);
   $("watching").hidden = false;
   $("placing").hidden = true;
-  $("play").focus();
+  $(next).focus({ preventScroll: true });
 };
 $("abandon").onclick = () => jump(game).then(() => $("make").focus());
 $("reveal").onclick = () => (
@@ -150,15 +227,17 @@ $("step").onclick = () => (pause(), advance());
 $("skip").onclick = () => (pause(), advance(true));
 $("back").onclick = () => jump(past.pop());
 $("restart").onclick = restart;
-$("kinds").addEventListener("change", restart);
+on("challenge", restart);
 $("left").onclick = () => steer(-1, 0);
 $("right").onclick = () => steer(1, 0);
 $("turn").onclick = () => steer(0, 1);
-$("placing").onkeydown = (/** @type {KeyboardEvent} */ event) => {
+addEventListener("keydown", (event) => {
   const id = { ArrowLeft: "left", ArrowRight: "right", ArrowUp: "turn", Escape: "abandon" }[event.key];
-  if (id) (event.preventDefault(), $(id).click());
-};
+  const isFree = event.target === document.body || $("placing").contains(event.target);
+  if (id && placing && isFree) (event.preventDefault(), $(id).click());
+});
 shortcuts({
+  h: () => placing || $("suggest").click(),
   p: () => placing || $("play").click(),
   ",": () => $("back").click(),
   ".": () => placing || $("step").click(),

@@ -1,10 +1,9 @@
-// Drawing a grid, and what is laid over it.
+// Drawing the grid of any game, and what is laid over it.
 
-import { svg } from "/shared/dom.js";
-import { caption, range, ruled, squares } from "/shared/grid.js";
-import { seatClass, seatName } from "./words.js";
+import { svg } from "./dom.js";
+import { caption, range, ruled, squares } from "./grid.js";
 
-/** @typedef {import("/shared/grid.js").Cell} Cell */
+/** @typedef {import("./grid.js").Cell} Cell */
 /**
  * @typedef {object} Step
  * @property {string} move
@@ -28,15 +27,22 @@ import { seatClass, seatName } from "./words.js";
  */
 /**
  * @typedef {object} Overlays
- * @property {Step} [last]
- * @property {Step[]} playable
+ * @property {{cell: Cell | null}} [last]
+ * @property {Step[]} [playable]
  * @property {Cell} [picked] The cell among whose moves the person is choosing.
- * @property {Step[]} candidates The best first.
- * @property {Step[]} preview A line, in place of the candidates.
+ * @property {Step[]} [candidates] The best first.
+ * @property {Step[]} [preview] A line, in place of the candidates.
  */
 
 /** One for each of the lines that `best` shows by default. */
 export const LETTERS = "ABC";
+
+const COLOURS = 6;
+
+/** @type {(seat: number) => string} */
+export const seatName = (seat) => `Player ${seat + 1}`;
+/** The class that gives a seat's colour. @type {(seat: number) => string} */
+export const seatClass = (seat) => `seat-${seat % COLOURS}`;
 
 /** @type {(grid: Marks | null, cell: Cell | null) => boolean} */
 export const isOn = (grid, cell) => !!grid && !!cell && cell[0] < grid.width && cell[1] < grid.height;
@@ -78,8 +84,8 @@ function blockLines({ width, height, block }) {
   return [...edges(width).map((x) => `M${x} 0v${height}`), ...edges(height).map((y) => `M0 ${y}h${width}`)].join("");
 }
 
-/** @type {(board: import("/shared/grid.js").Grid, position: Position, overlays: Overlays) => void} */
-export function draw(board, { grid, scores }, { last, playable, picked, candidates, preview }) {
+/** @type {(board: import("./grid.js").Grid, grid: Marks, isNumbered: boolean, overlays: Overlays) => void} */
+export function draw(board, grid, isNumbered, { last, playable = [], picked, candidates = [], preview = [] }) {
   const { width, height, block, marks } = grid;
   /** One shape for each cell, from the first step on it. @type {(steps: Step[], shape: (step: Step, place: number) => SVGElement) => SVGElement[]} */
   const onCells = (steps, shape) => {
@@ -91,8 +97,7 @@ export function draw(board, { grid, scores }, { last, playable, picked, candidat
     svg("path", { class: kind, d: squares([cell], 0.045) });
   const contents = marks.flatMap((mark, place) => {
     const cell = [place % width, Math.floor(place / width)];
-    // Two colours differ in lightness. More need numbers as well.
-    if (typeof mark === "number") return [stone(cell, mark, scores.length > 2 && mark + 1)];
+    if (typeof mark === "number") return [stone(cell, mark, isNumbered && mark + 1)];
     return mark ? [written(cell, mark)] : [];
   });
   board.draw(
