@@ -20,9 +20,9 @@ def test_gomoku(page, click, drag):
 
     click("Analyse")
     expect(page.locator("#board .candidate")).to_have_count(5)
-    expect(page.locator("#remark")).to_contain_text("Black's win rate")
+    expect(page.locator("#lead")).to_contain_text("Black's win rate")
     page.keyboard.press(",")
-    expect(page.locator("#remark")).to_contain_text("White's win rate")
+    expect(page.locator("#lead")).to_contain_text("White's win rate")
     click("Stop")
     page.keyboard.press(".")
     expect(page.locator("#lines")).to_be_empty()

@@ -38,12 +38,17 @@ function showLines({ lines, depth, nodes, timed_out }) {
     return html("button", listeners, html("b", {}, move), html("span", {}, worth), html("span", {}, line.join(" ")));
   };
   const effort = `Depth ${depth}, ${counted(nodes, "node")}${timed_out ? ", until the server's time limit" : ""}.`;
-  fill($("lines"), lines.map(row), html("small", {}, `${effort} Point at a line to see it.`));
-  const mover = capital(position.to_move);
   fill(
-    $("remark"),
-    `The numbers are ${mover}'s win rate in percent, where a draw is half a win. W5 is a forced win in 5 moves of both sides, and L a loss.`,
+    $("lines"),
+    lines.map(row),
+    html(
+      "small",
+      {},
+      `${effort} A draw counts as half a win, and the moves are of both sides. Point at a line to see it.`,
+    ),
   );
+  const mover = capital(position.to_move);
+  fill($("lead"), `The numbers are ${mover}'s win rate in %. W5 wins, and L5 loses, within 5 moves.`);
   overlay({ candidates: lines.map((entry) => ({ move: entry.move, label: label(entry) })), preview: [] });
 }
 
@@ -84,7 +89,7 @@ async function solve() {
   const keep = () => history.push({ ...after(history.now, line), shown: history.now.shown, isPaused: true });
   const button = status === "win" && html("button", { class: "plain", onclick: keep }, "Add it to the record");
   fill($("lines"), html("p", {}, verdicts[status]), button);
-  fill($("remark"), verdicts[status]);
+  fill($("lead"), status === "win" ? `${mover} wins by force, as the numbered stones show.` : verdicts[status]);
   overlay({ candidates: [], preview: line });
 }
 
@@ -104,7 +109,7 @@ export function start() {
   });
   on("position", () => {
     for (const id of ["hint", "solve"]) $(id).disabled = !isOpen();
-    for (const id of ["lines", "remark"]) fill($(id));
+    fill($("lines"));
   });
   on("position", showPolicy);
   on("position", analyse);
