@@ -67,6 +67,11 @@ fn maps<G: BitGrid>(empty: &G, is_torus: bool, rng: &mut Rng) -> Vec<Map<G>> {
     let mut maps = vec![of_cells(full.clone()), of_cells(scatter(75)), of_cells(scatter(60)), of_cells(spiral)];
     maps.push(Map { open: scatter(95), east_walls: scatter(40), south_walls: scatter(40), is_torus });
 
+    // Long corridors both ways, with crossings and dead ends.
+    let gaps = scatter(1);
+    let streets =
+        cells_where(empty, |_, cell| (cell.x % 11 == 8 || cell.y % 13 == 11 || cell.x == 0) && !gaps.contains(cell));
+
     // A maze of edges, carved depth first.
     let mut maze = Map { open: full.clone(), east_walls: full.clone(), south_walls: full, is_torus };
     let (mut carved, mut path) = (empty.clone(), vec![Cell::new(0, 0)]);
@@ -84,7 +89,7 @@ fn maps<G: BitGrid>(empty: &G, is_torus: bool, rng: &mut Rng) -> Vec<Map<G>> {
         walls.remove(Cell::new(here.x.min(next.x), here.y.min(next.y)));
         path.push(next);
     }
-    maps.push(maze);
+    maps.extend([maze, of_cells(streets)]);
     maps
 }
 
@@ -100,14 +105,16 @@ fn check<G: BitGrid + Debug>(empty: &G, map: &Map<G>, rng: &mut Rng) {
         for isa in Isa::available() {
             assert_eq!(terrain.clone().with_isa(isa).reach(start), reached, "{isa}");
         }
-        let (mut layers, mut layered) = (terrain.layers(start), vec![None; area as usize]);
-        while let Some((distance, cells)) = layers.next_layer() {
-            assert!(!cells.is_empty());
-            cells
-                .cells()
-                .for_each(|cell| assert!(layered[cell.y * empty.width() + cell.x].replace(distance).is_none()));
+        for terrain in Isa::available().map(|isa| terrain.clone().with_isa(isa)) {
+            let (mut layers, mut layered) = (terrain.layers(start), vec![None; area as usize]);
+            while let Some((distance, cells)) = layers.next_layer() {
+                assert!(!cells.is_empty());
+                cells
+                    .cells()
+                    .for_each(|cell| assert!(layered[cell.y * empty.width() + cell.x].replace(distance).is_none()));
+            }
+            assert!(layered == *distances && layers.next_layer().is_none());
         }
-        assert!(layered == *distances && layers.next_layer().is_none());
     }
 
     for (side, owned) in terrain.territory(starts.each_ref()).into_iter().enumerate() {
@@ -118,6 +125,13 @@ fn check<G: BitGrid + Debug>(empty: &G, map: &Map<G>, rng: &mut Rng) {
             owned,
             cells_where(empty, |number, _| distances[side][number].is_some_and(|own| is_first(number, own)))
         );
+    }
+
+    let is_nearer = |own: Option<usize>, theirs: Option<usize>| own.is_some() && (theirs.is_none() || own < theirs);
+    let pair = [[0, 2], [2, 0]]
+        .map(|[own, other]| cells_where(empty, |at, _| is_nearer(distances[own][at], distances[other][at])));
+    for isa in Isa::available() {
+        assert_eq!(terrain.clone().with_isa(isa).territory([&starts[0], &starts[2]]), pair, "{isa}");
     }
 
     let mut left = map.open.clone();
@@ -152,13 +166,14 @@ fn many_word_boards_agree_with_a_queue() {
     check_all(<bitboard!(20, 20)>::EMPTY, 20);
     check_all(<bitboard!(64, 64)>::EMPTY, 6);
     check_all(<bitboard!(131, 9)>::EMPTY, 6);
+    check_all(<bitboard!(100, 7)>::EMPTY, 6);
     check_all(<bitboard!(1, 200)>::EMPTY, 6);
 }
 
 #[test]
 fn run_time_boards_agree_with_a_queue() {
     for (width, height) in
-        [(1, 1), (5, 1), (1, 9), (2, 2), (33, 50), (64, 64), (63, 65), (65, 20), (128, 30), (150, 90)]
+        [(1, 1), (5, 1), (1, 9), (2, 2), (33, 50), (64, 64), (63, 65), (65, 20), (128, 30), (150, 140)]
     {
         check_all(DynBitboard::new(width, height).unwrap(), 4);
     }

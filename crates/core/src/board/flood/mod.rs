@@ -1,7 +1,10 @@
 //! Flood fills: reachability, connected components, breadth-first distances and Voronoi territory.
 
+mod corridors;
+mod dense;
 mod front;
 mod strips;
+mod tiles;
 mod worklist;
 
 use super::BitGrid;
@@ -9,7 +12,14 @@ use super::grid::{assert_same_size, emptied};
 use super::words::window;
 use crate::simd::Isa;
 use alloc::vec::Vec;
+use dense::Rows;
 use front::Front;
+
+/// A smaller board does not repay being rearranged.
+const LEAST_WORDS_TO_CUT: usize = 6;
+const LEAST_WORDS_TO_TRANSPOSE: usize = 33;
+/// Rearranging a large board costs far more than a small region does, so the worklist first gets a step for so many words.
+const WORDS_A_TRIAL_STEP: usize = 16;
 
 /// Where one can walk on a board, a step north, east, south or west at a time.
 ///
@@ -80,11 +90,23 @@ impl<G: BitGrid> Terrain<G> {
             *word = self.reach_in_one_word(*word);
             return reached;
         }
-        let is_done = strips::suits(&reached)
-            && strips::flood(self.isa.unwrap_or_else(Isa::best), &self.links, &mut reached)
-            && self.seams.is_none();
-        if !is_done {
-            worklist::flood(self, &mut reached);
+        if !strips::fits(&reached) {
+            let mut region = reached.clone();
+            if worklist::flood(self, &mut region, Some(reached.words().len() / WORDS_A_TRIAL_STEP)) {
+                return region;
+            }
+        }
+        let is_done = match reached.words().len() {
+            ..LEAST_WORDS_TO_CUT => false,
+            LEAST_WORDS_TO_TRANSPOSE.. if corridors::suits(&self.links) => {
+                corridors::flood(&self.links, &mut reached);
+                true
+            }
+            _ if strips::fits(&reached) => strips::flood(self.isa(), &self.links, &mut reached),
+            _ => tiles::flood(self.isa(), &self.links, &mut reached),
+        };
+        if !is_done || self.seams.is_some() {
+            worklist::flood(self, &mut reached, None);
         }
         reached
     }
@@ -117,7 +139,12 @@ impl<G: BitGrid> Terrain<G> {
     /// ```
     pub fn layers(&self, from: &G) -> Layers<'_, G> {
         let seen = self.open_among(from);
-        Layers { terrain: self, front: Front::new(seen.clone()), seen, distance: 0 }
+        let front = match self.seams {
+            None if dense::is_packed(&seen) => Frontier::Packed(seen.clone()),
+            None if Rows::suit(&seen) => Frontier::Rows(seen.clone(), Rows::new(&self.links, &seen), self.isa()),
+            _ => Frontier::Sparse(Front::new(seen.clone())),
+        };
+        Layers { terrain: self, front, seen, distance: 0 }
     }
 
     /// The Voronoi regions: for each side, the cells that it reaches before every other. A tie belongs to nobody.
@@ -131,15 +158,37 @@ impl<G: BitGrid> Terrain<G> {
     /// ```
     pub fn territory<const SIDES: usize>(&self, starts: [&G; SIDES]) -> [G; SIDES] {
         let mut owned = starts.map(|start| self.open_among(start));
-        self.claim(&mut owned.clone().map(Front::new), &mut owned);
+        if !self.claim_by_vectors(&mut owned) {
+            self.claim(&mut owned.clone().map(Front::new), &mut owned);
+        }
         owned
     }
 
     /// The same for a number of sides that is known only at run time.
     pub fn territories(&self, starts: &[&G]) -> Vec<G> {
         let mut owned = Vec::from_iter(starts.iter().map(|start| self.open_among(start)));
-        self.claim(&mut Vec::from_iter(owned.iter().cloned().map(Front::new)), &mut owned);
+        if !self.claim_by_vectors(&mut owned) {
+            self.claim(&mut Vec::from_iter(owned.iter().cloned().map(Front::new)), &mut owned);
+        }
         owned
+    }
+
+    #[inline]
+    fn isa(&self) -> Isa {
+        self.isa.unwrap_or_else(Isa::best)
+    }
+
+    /// Returns false, having done nothing, unless there are two sides on one flat tile.
+    #[inline]
+    fn claim_by_vectors(&self, owned: &mut [G]) -> bool {
+        let pair = <&mut [G; 2]>::try_from(owned).ok().filter(|_| self.seams.is_none() && strips::fits(&self.open));
+        let Some(pair) = pair else { return false };
+        dense::race(self.isa(), &self.links, pair);
+        let [first, second] = pair;
+        for (first, second) in first.words_mut().iter_mut().zip(second.words_mut()) {
+            (*first, *second) = (*first & !*second, *second & !*first);
+        }
+        true
     }
 
     #[inline]
@@ -230,19 +279,42 @@ fn joined<G: BitGrid>(open: &G, dx: isize, dy: isize) -> G {
 /// the layer is large, however large the board.
 pub struct Layers<'a, G> {
     terrain: &'a Terrain<G>,
-    front: Front<G>,
+    front: Frontier<G>,
     seen: G,
     distance: usize,
 }
 
+// A box would make the flood of a fixed-size board allocate.
+#[allow(clippy::large_enum_variant)]
+enum Frontier<G> {
+    Sparse(Front<G>),
+    Packed(G),
+    Rows(G, Rows, Isa),
+}
+
 impl<G: BitGrid> Layers<'_, G> {
     /// The next distance and its cells. `None` when no more can be reached.
+    #[inline]
     pub fn next_layer(&mut self) -> Option<(usize, &G)> {
-        if self.distance > 0 {
-            self.front.advance(self.terrain, &self.seen);
-            self.front.words().for_each(|(word, bits)| self.seen.words_mut()[word] |= bits);
-        }
+        let distance = self.distance;
         self.distance += 1;
-        (!self.front.is_empty()).then(|| (self.distance - 1, self.front.cells()))
+        match &mut self.front {
+            Frontier::Sparse(front) => {
+                if distance > 0 {
+                    front.advance(self.terrain, &self.seen);
+                    front.words().for_each(|(word, bits)| self.seen.words_mut()[word] |= bits);
+                }
+                (!front.is_empty()).then(|| (distance, front.cells()))
+            }
+            Frontier::Packed(front) | Frontier::Rows(front, ..) if distance == 0 && front.is_empty() => None,
+            Frontier::Packed(front) => (distance == 0
+                || dense::step_packed(&self.terrain.links, front, &mut self.seen))
+            .then_some((distance, front)),
+            Frontier::Rows(front, rows, isa) => {
+                let (has_cells, height) = (distance == 0 || dense::step_rows(*isa, rows), front.height());
+                front.words_mut().copy_from_slice(&rows.front()[..height]);
+                has_cells.then_some((distance, front))
+            }
+        }
     }
 }

@@ -1,49 +1,63 @@
-//! The vector flood for boards of up to 64 by 64.
+//! The vector flood of a tile of up to 64 by 64 cells.
 //!
-//! The board is cut into eight strips of eight rows, one for each word of a block. Block `i` holds
+//! The tile is cut into eight strips of eight rows, one for each word of a block. Block `i` holds
 //! row `i` of every strip, so a sweep through the blocks floods all strips down, or up, at once.
 
 use crate::board::words::{low_bits, set_window, window};
 use crate::simd::{Block, Isa, Vector};
 use crate::{BitGrid, dispatch, logic};
 
-const ROWS: usize = 8;
+pub(super) const ROWS: usize = 8;
 /// Open boards need about half of this. What is left by then is a maze, which the worklist does better.
 const MOST_ROUNDS: usize = 24;
 
-struct Strips {
-    reached: [Block; ROWS],
-    east: [Block; ROWS],
-    south: [Block; ROWS],
+pub(super) struct Strips {
+    pub reached: [Block; ROWS],
+    pub east: [Block; ROWS],
+    pub south: [Block; ROWS],
 }
 
-/// Whether the board fits, and is large enough to repay being rearranged.
-pub(super) fn suits<G: BitGrid>(board: &G) -> bool {
-    board.width() <= 64 && board.height() <= 64 && board.words().len() >= 6
+/// Whether the board is one tile.
+#[inline]
+pub(super) fn fits<G: BitGrid>(board: &G) -> bool {
+    board.width() <= 64 && board.height() <= 64
 }
 
-/// Grows `reached`, ignoring the seams of a torus. Returns whether it has stopped growing.
+/// Grows `reached`, which is one tile, ignoring the seams of a torus. Returns whether it has stopped growing.
 #[inline]
 pub(super) fn flood<G: BitGrid>(isa: Isa, [east, south]: &[G; 2], reached: &mut G) -> bool {
-    let mut strips = Strips { reached: cut(reached), east: cut(east), south: cut(south) };
+    let mut strips = Strips { reached: cut(reached, 0, 0), east: cut(east, 0, 0), south: cut(south, 0, 0) };
     let is_done = flood_strips(isa, &mut strips);
-    let stride = reached.stride();
-    for y in 0..reached.height() {
-        set_window(reached.words_mut(), y * stride, strips.reached[y % ROWS].0[y / ROWS]);
-    }
+    paste(&strips.reached, reached, 0, 0);
     is_done
 }
 
+/// The cells of a row, from column `left` on.
 #[inline(always)]
-fn cut<G: BitGrid>(board: &G) -> [Block; ROWS] {
-    let mut blocks = [Block::ZERO; ROWS];
-    for y in 0..board.height() {
-        blocks[y % ROWS].0[y / ROWS] = window(board.words(), (y * board.stride()) as isize) & low_bits(board.width());
+pub(super) fn row_of<G: BitGrid>(board: &G, left: usize, y: usize) -> u64 {
+    window(board.words(), (y * board.stride() + left) as isize) & low_bits((board.width() - left).min(64))
+}
+
+/// The tile with this top left corner, as strips of `N` rows.
+#[inline(always)]
+pub(super) fn cut<G: BitGrid, const N: usize>(board: &G, left: usize, top: usize) -> [Block; N] {
+    let mut blocks = [Block::ZERO; N];
+    for y in 0..(board.height() - top).min(N * Block::WORDS) {
+        blocks[y % N].0[y / N] = row_of(board, left, top + y);
     }
     blocks
 }
 
-dispatch! { fn flood_strips(strips: &mut Strips) -> bool = flood_kernel::<_> }
+/// Adds the cells of such a tile to the board.
+#[inline(always)]
+pub(super) fn paste<G: BitGrid, const N: usize>(blocks: &[Block; N], board: &mut G, left: usize, top: usize) {
+    let stride = board.stride();
+    for y in 0..(board.height() - top).min(N * Block::WORDS) {
+        set_window(board.words_mut(), (top + y) * stride + left, blocks[y % N].0[y / N]);
+    }
+}
+
+dispatch! { pub(super) fn flood_strips(strips: &mut Strips) -> bool = flood_kernel::<_> }
 
 #[inline(always)]
 fn flood_kernel<V: Vector>(cpu: V::Cpu, strips: &mut Strips) -> bool {

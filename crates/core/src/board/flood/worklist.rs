@@ -6,15 +6,18 @@ use super::Terrain;
 use super::front::Sparse;
 use crate::BitGrid;
 
-/// Grows `reached` until nothing more can be reached from it.
-pub(super) fn flood<G: BitGrid>(terrain: &Terrain<G>, reached: &mut G) {
+/// Grows `reached` by up to so many words from the queue. Returns whether it has stopped growing.
+pub(super) fn flood<G: BitGrid>(terrain: &Terrain<G>, reached: &mut G, most_words: Option<usize>) -> bool {
     // The cells not yet spread from, and a ring of the words that hold them. Each is in it at most once.
     let Sparse { cells: mut waiting, list: mut ring, mut length } = Sparse::new(reached.clone());
     let (waiting, ring, reached) = (waiting.words_mut(), ring.words_mut(), reached.words_mut());
     let (east, size) = (terrain.links[0].words(), ring.len());
     let after = |place: usize| if place + 1 == size { 0 } else { place + 1 };
     let (mut head, mut tail) = (0, length % size);
-    while length > 0 {
+    for _ in 0..most_words.unwrap_or(usize::MAX) {
+        if length == 0 {
+            break;
+        }
         let word = ring[head] as usize;
         head = after(head);
         length -= 1;
@@ -29,7 +32,7 @@ pub(super) fn flood<G: BitGrid>(terrain: &Terrain<G>, reached: &mut G) {
                 if new == 0 {
                     return;
                 }
-                if cells & (cells - 1) == 0 {
+                if cells & (cells - 1) == 0 && most_words.is_none() {
                     let (from, to) = (bit_number(word, cells), bit_number(target, new));
                     let end = follow_shaft(terrain, reached, from, to);
                     target = end / 64;
@@ -45,6 +48,7 @@ pub(super) fn flood<G: BitGrid>(terrain: &Terrain<G>, reached: &mut G) {
             },
         );
     }
+    length == 0
 }
 
 #[inline(always)]
