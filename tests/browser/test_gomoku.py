@@ -66,6 +66,9 @@ def test_a_move_that_is_tried_is_a_variation(page, click, drag, upload, download
     expect(page.locator("#moves")).to_have_value("h8 i9 j8 g7")
     click("Play on")
     expect(page.locator("#count")).to_have_text("4 of 4")
+    expect(page.locator("#variations .lines-row")).to_have_count(2)
+    click("Undo")
+    expect(page.locator("#count")).to_have_text("3 of 4")
     upload("again.sgf", saved)
     expect(page.locator("#variations .lines-row").last).to_contain_text("from move 4a1")
 
@@ -110,8 +113,10 @@ def test_set_takes_the_size_that_waits_for_it(page, click):
     page.fill("#size", "19")
     page.press("#size", "Enter")
     expect(page.locator("#pending")).to_contain_text("wait for New game or Set")
+    page.fill("#size", "15")
     page.fill("#moves", "s19 a1")
-    click("Set")
+    page.fill("#size", "19")
+    page.get_by_role("button", name="Set", exact=True).click(delay=100)
     expect(page.locator("#count")).to_have_text("2 of 2")
     expect(page.locator("#pending")).to_be_empty()
 

@@ -105,9 +105,13 @@ def test_any_game_of_a_match_is_replayed_with_its_stderr(page, click, upload, bi
     moves = {game["game"]: game["moves"] for game in map(json.loads, (tmp_path / "m").read_text().splitlines()[1:])}
     page.goto("/")
     upload("m", (tmp_path / "m").read_text())
-    with page.expect_file_chooser() as chooser:
-        page.click("#records")
-    chooser.value.set_files(tmp_path / "m.records")
+    label = (tmp_path / "m.records/.bitply-match").read_text()
+    for text, notice in [(label.replace('"seed":0', '"seed":7'), "another match"), (label, "")]:
+        (tmp_path / "m.records/.bitply-match").write_text(text)
+        with page.expect_file_chooser() as chooser:
+            page.click("#records")
+        chooser.value.set_files(tmp_path / "m.records")
+        expect(page.locator("#notice")).to_contain_text(notice)
     expect(page.locator("#replayed .stone")).to_have_count(moves[0])
     click("3 B")
     expect(page.locator("#outcome")).to_contain_text("Game 3")

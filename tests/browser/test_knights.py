@@ -30,6 +30,7 @@ def test_knights(page, click):
     click("Pause")
     count, text = moves.count(), page.input_value("#text")
     click("Undo")
+    page.reload()
     expect(moves).to_have_count(count - 1)
     expect(page.locator("#status")).to_contain_text("waits for Play on")
     click("Redo")

@@ -38,7 +38,7 @@ pub struct Saved<'a> {
     pub players: Vec<String>,
     /// What people call them. Empty if the file does not say.
     pub names: Vec<String>,
-    /// A match's conditions and clocks, in words. `None` for a run.
+    /// The games' conditions and clocks, in words. `None` for a run.
     pub terms: Option<String>,
     is_unchecked: bool,
     bytes: &'a [u8],

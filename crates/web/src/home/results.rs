@@ -62,13 +62,17 @@ fn add_match(saved: &Saved, answer: &mut Value) -> Answer<()> {
     }
     let mut games = BTreeMap::new();
     saved.each_game(|Played { game, first, winner, reason, moves, .. }| {
-        games.insert(game, (first, winner, reason, moves));
+        if games.len() < MOST_GAMES_LISTED || games.keys().next_back() > Some(&game) {
+            games.insert(
+                game,
+                json!({ "game": game, "first": first, "winner": winner, "reason": reason, "moves": moves }),
+            );
+        }
         if games.len() > MOST_GAMES_LISTED {
             games.pop_last();
         }
     })?;
-    let describe = |(game, (first, winner, reason, moves)): (u64, (usize, Option<usize>, String, usize))| json!({ "game": game, "first": first, "winner": winner, "reason": reason, "moves": moves });
-    answer["games"] = games.into_iter().map(describe).collect();
+    answer["games"] = games.into_values().collect();
     Ok(())
 }
 

@@ -1,10 +1,11 @@
 //! Flood fills: reachability, connected components, breadth-first distances and Voronoi territory.
 
-mod corridors;
 mod dense;
 mod front;
+// A bundle has no room for it, and a contest's boards are small.
+#[cfg(feature = "simd")]
+mod large;
 mod strips;
-mod tiles;
 mod worklist;
 
 use super::BitGrid;
@@ -17,9 +18,6 @@ use front::Front;
 
 /// A smaller board does not repay being rearranged.
 const LEAST_WORDS_TO_CUT: usize = 6;
-const LEAST_WORDS_TO_TRANSPOSE: usize = 33;
-/// Rearranging a large board costs far more than a small region does, so the worklist first gets a step for so many words.
-const WORDS_A_TRIAL_STEP: usize = 16;
 
 /// Where one can walk on a board, a step north, east, south or west at a time.
 ///
@@ -90,20 +88,11 @@ impl<G: BitGrid> Terrain<G> {
             *word = self.reach_in_one_word(*word);
             return reached;
         }
-        if !strips::fits(&reached) {
-            let mut region = reached.clone();
-            if worklist::flood(self, &mut region, Some(reached.words().len() / WORDS_A_TRIAL_STEP)) {
-                return region;
-            }
-        }
         let is_done = match reached.words().len() {
             ..LEAST_WORDS_TO_CUT => false,
-            LEAST_WORDS_TO_TRANSPOSE.. if corridors::suits(&self.links) => {
-                corridors::flood(&self.links, &mut reached);
-                true
-            }
-            _ if strips::fits(&reached) => strips::flood(self.isa(), &self.links, &mut reached),
-            _ => tiles::flood(self.isa(), &self.links, &mut reached),
+            #[cfg(feature = "simd")]
+            large::LEAST_WORDS.. => large::flood(self, &mut reached),
+            _ => strips::fits(&reached) && strips::flood(self.isa(), &self.links, &mut reached),
         };
         if !is_done || self.seams.is_some() {
             worklist::flood(self, &mut reached, None);

@@ -7,7 +7,7 @@ import { describeCell, draw } from "/shared/marks.js";
 import { Task } from "/shared/task.js";
 
 /** @typedef {{game: number, first: number, winner: number | null, reason: string}} Played */
-/** @typedef {{name: string, game: string, players: string[], games?: Played[]}} Match */
+/** @typedef {{name: string, game: string, seed: string, terms: string, players: string[], games?: Played[]}} Match */
 
 /** Of a file. An engine's stderr is at most this long. */
 const MOST_BYTES = 1_100_000;
@@ -61,7 +61,8 @@ async function show(game) {
   const [played, files] = [match.games.find((played) => played.game === game), folder.get(game) ?? []];
   const { first, winner, reason } = played ?? {};
   const ending =
-    played && `: ${letter(first)} moved first, and ${winner === null ? "nobody" : letter(winner)} won. ${reason}`;
+    played &&
+    `: ${letter(first)} had the first seat, and ${winner === null ? "nobody" : letter(winner)} won (${reason})`;
   stepping.cancel();
   $("game").value = game;
   listGames(game);
@@ -90,11 +91,24 @@ async function show(game) {
   if (text && SERVED.includes(match.game)) await step();
 }
 
+/** @param {string} label A folder's, in JSON. */
+function isOfMatch(label) {
+  try {
+    const { game, seed, players, conditions, clocks } = JSON.parse(label).terms;
+    const [theirs, ours] = [
+      [game, seed, players, `${conditions}; ${clocks}`],
+      [match.game, Number(match.seed), match.players, match.terms],
+    ];
+    return JSON.stringify(theirs) === JSON.stringify(ours);
+  } catch {
+    return false;
+  }
+}
+
 /** @param {File[]} files */
 async function takeFolder(files) {
   const label = await files.find((file) => file.name === LABEL)?.text();
-  const isOthers = label && match.players.some((player) => !label.includes(JSON.stringify(player)));
-  if (isOthers) throw new Refusal("that folder has the records of another match");
+  if (label && !isOfMatch(label)) throw new Refusal("that folder has the records of another match");
   const records = files.filter((file) => /^game-\d+\./.test(file.name)).sort((a, b) => a.name.localeCompare(b.name));
   if (!records.length) throw new Refusal("that folder has no records, whose names are such as game-000000.psq");
   if (new Set(records.map((file) => file.name)).size < records.length)

@@ -259,9 +259,10 @@ $("allows_empty").onchange = () => history.push({ puzzle: { ...history.now.puzzl
 $("solution").onclick = () => readSolution($("text").value);
 onChoice(openLevel);
 onSubmit("new", generate);
-onSubmit("resize", () =>
-  editor.change(resized(history.now.puzzle, Number($("columns").value), Number($("lines").value))),
-);
+onSubmit("resize", () => {
+  const [{ puzzle }, width, height] = [history.now, Number($("columns").value), Number($("lines").value)];
+  if (width !== puzzle.width || height !== puzzle.height) editor.change(resized(puzzle, width, height));
+});
 onSubmit("pasted", () => read($("text").value));
 onPaste((text) => (showText(text), readEither(text)));
 onOpen(

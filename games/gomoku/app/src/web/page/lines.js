@@ -48,23 +48,31 @@ export function shared(a, b) {
   return first < 0 ? a.length : first;
 }
 
+/** A line of the moves that are shown, and then these. @type {(game: Game, moves: string[], time?: number, mover?: [string, string]) => Line} */
+function continued(game, moves, time = 0, mover = null) {
+  const [line, { shown }] = [whole(game), game];
+  const all = [...line.moves.slice(0, shown), ...moves];
+  return {
+    moves: all,
+    times: [...line.times.slice(0, shown), ...moves.map(() => time)],
+    setups: line.setups.filter((setup) => setup.after <= shown),
+    movers: all.map((_, ply) => (ply < shown ? (line.movers[ply] ?? null) : mover)),
+  };
+}
+
+/** The game with a new variation that ends at the move that is shown. @type {(game: Game) => Partial<Game>} */
+export const branched = (game) => following([...linesOf(game), continued(game, [])], linesOf(game).length, game.shown);
+
 /**
  * The game after more moves from those that are shown. No line loses a move.
  * @type {(game: Game, moves: string[], time?: number, mover?: [string, string]) => Partial<Game>}
  */
-export function after(game, moves, time = 0, mover = null) {
-  const [lines, { shown, place = 0, isRecord }] = [linesOf(game), game];
-  const line = lines[place];
-  const wanted = [...line.moves.slice(0, shown), ...moves];
-  const known = [place, ...lines.keys()].find((other) => shared(wanted, lines[other].moves) === wanted.length);
-  if (known !== undefined) return following(lines, known, wanted.length);
-  const longer = {
-    moves: wanted,
-    times: [...line.times.slice(0, shown), ...moves.map(() => time)],
-    setups: line.setups.filter((setup) => setup.after <= shown),
-    movers: wanted.map((_, ply) => (ply < shown ? (line.movers[ply] ?? null) : mover)),
-  };
-  const isFixed = place === 0 && (isRecord || line.names || line.result);
-  if (shown === line.moves.length && !isFixed) return following(lines.with(place, longer), place, wanted.length);
-  return following([...lines, longer], lines.length, wanted.length);
+export function after(game, moves, time, mover) {
+  const [lines, { shown, place = 0 }] = [linesOf(game), game];
+  const longer = continued(game, moves, time, mover);
+  const { length } = longer.moves;
+  const isFixed = place === 0 && (game.isRecord || game.names || game.result);
+  if (shown === game.moves.length && !isFixed) return following(lines.with(place, longer), place, length);
+  const known = [place, ...lines.keys()].find((other) => shared(longer.moves, lines[other].moves) === length);
+  return following(known === undefined ? [...lines, longer] : lines, known ?? lines.length, length);
 }

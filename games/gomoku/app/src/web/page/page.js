@@ -7,7 +7,7 @@ import { nameIn, PERSON, playerPicker, YOU } from "/shared/players.js";
 import { sleep, Task } from "/shared/task.js";
 import * as analysis from "./analysis.js";
 import { about, history, on, position, refresh, request } from "./game.js";
-import { after, following, linesOf } from "./lines.js";
+import { after, branched, following, linesOf } from "./lines.js";
 import { newGame } from "./records.js";
 import "./review.js";
 
@@ -72,7 +72,7 @@ function show() {
   const state = position.outcome ? "game over" : `${position.to_move} ${isDue ? "is thinking" : "to move"}`;
   fill($("status"), `${capital(state)} · ${rule}`);
   const invitation = `Choose a point to place a stone. The aim is ${AIMS[rule] ?? "five in a row that is not blocked at both ends"}.`;
-  const waiting = "The engine waits for Play on. Until then, you can try moves for both sides.";
+  const waiting = "The engine waits for Play on. You can also make its move yourself.";
   const editing = "Choose points to change them. Then Solve, or go back to Play under Board.";
   fill($("lead"), isEditing() ? editing : isEngines && !isDue ? waiting : invitation);
   announce(position.outcome ? ending() : null);
@@ -143,10 +143,7 @@ analysis.start();
 $("shown").oninput = () => step(Number($("shown").value));
 $("resume").onclick = () => {
   const { shown, moves } = history.now;
-  if (shown === moves.length) return history.push({ isPaused: false });
-  $("resume").hidden = true;
-  $("pause").hidden = false;
-  return reply();
+  history.push({ ...(shown < moves.length && branched(history.now)), isPaused: false });
 };
 $("pause").onclick = pause;
 $("tools").onchange = refresh;

@@ -1,7 +1,7 @@
 // New games, records and their variations.
 
 import { ask } from "/shared/api.js";
-import { $, capital, complain, counted, fill, html, onPaste, onSubmit } from "/shared/dom.js";
+import { $, capital, choose, complain, counted, fill, html, onPaste, onSubmit } from "/shared/dom.js";
 import { download, onOpen } from "/shared/files.js";
 import { remember } from "/shared/history.js";
 import { about, history, on, request } from "./game.js";
@@ -31,6 +31,7 @@ async function load(input) {
     $(id).value = value;
     $(id).dispatchEvent(new Event("input"));
   }
+  if (moves.length) choose("tool", "play");
   const isPaused = moves.length + setups.length > 0;
   const game = { ...following([answer, ...variations], 0, moves.length), rule, size, isPaused };
   history.replace({ ...game, isRecord: "bytes" in input && moves.length > 0 }, { isOwn: "text" in input });
@@ -106,7 +107,7 @@ function showVariations() {
 
 function showPending() {
   const isSame = $("rule").value === history.now.rule && chosenSize() === shortly(history.now.size);
-  fill($("pending"), !isSame && "This rule and size wait for New game or Set.");
+  fill($("pending"), !isSame && "These wait for New game or Set.");
 }
 
 /** An empty board takes them at once. */

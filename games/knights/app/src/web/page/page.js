@@ -14,7 +14,7 @@ import {
 } from "/shared/dom.js";
 import { announce, places, toneFor } from "/shared/ending.js";
 import { Grid } from "/shared/grid.js";
-import { History, remember } from "/shared/history.js";
+import { History, remember, store, stored } from "/shared/history.js";
 import { PERSON, playerPicker, YOU } from "/shared/players.js";
 import { sleep, Task } from "/shared/task.js";
 import { COLOURS, draw, nameOf, where } from "./board.js";
@@ -32,7 +32,7 @@ const thinking = new Task("task", pause);
 const hinting = new Task("hint-task");
 const moving = new Task();
 /** After an undo the players wait, or they would make the move again at once. */
-let isHeld = false;
+let isHeld = stored("held") ?? false;
 addEventListener("undo", () => (isHeld = true));
 /** What the board shows: the game, or an earlier position of it. @type {Game} */
 let shown;
@@ -84,6 +84,7 @@ function showMoves() {
 /** @param {Game} game */
 function show(game) {
   shown = game;
+  store("held", () => isHeld);
   const { position, to_move, winner, scores } = game;
   hinting.cancel();
   fill($("values"));

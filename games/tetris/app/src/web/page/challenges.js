@@ -36,7 +36,7 @@ const emblem = (medal) => (medal ? (medal.isOwn ? "🥇" : "🥈") : "");
 /** @type {(challenge: Challenge) => string} */
 const titleOf = ({ challenge }) => capital(challenge.replaceAll("-", " "));
 /** @type {(attempt: Attempt) => string} */
-const linesOf = ({ lines, capped }) => `${number(lines)}${capped ? "+" : ""}`;
+const linesOf = ({ lines, capped, passed }) => `${number(lines)}${capped && passed ? "+" : ""}`;
 
 /** @param {Challenge} challenge */
 function take(challenge) {

@@ -1,7 +1,7 @@
-//! The flood of a large open board: a queue of tiles, each flooded by [strips](super::strips).
+//! The flood of a large open board: a queue of tiles, each flooded by strips.
 
-use super::strips::{ROWS, Strips, cut, flood_strips, paste};
 use crate::BitGrid;
+use crate::board::flood::strips::{ROWS, Strips, cut, flood_strips, paste};
 use crate::simd::{Block, Isa};
 use alloc::collections::VecDeque;
 use alloc::vec;

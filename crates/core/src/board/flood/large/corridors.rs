@@ -3,8 +3,8 @@
 //! Each tile is held by rows and, transposed, by columns, so a run either way lies in one word. The flood changes from one
 //! to the other at a turn: a cell with both a horizontal and a vertical link. So it costs the turns, and not the cells.
 
-use super::strips::row_of;
 use crate::BitGrid;
+use crate::board::flood::strips::row_of;
 use crate::board::words::{Ones, set_window, window};
 use crate::simd::transpose;
 use alloc::vec;
