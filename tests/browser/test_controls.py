@@ -38,8 +38,8 @@ def test_keys_reach_the_game_after_any_control(page, click, paste):
 
     page.goto("/gomoku")
     page.select_option("#white-choice", "person")
-    click("New game")
     expect(page.locator("#status")).to_contain_text("Black to move")
+    click("Upright")
     for key in ["ArrowUp", "Enter"]:
         page.keyboard.press(key)
     expect(page.locator("#moves")).to_have_value("h9")

@@ -248,7 +248,7 @@ def test_players_that_take_over_in_knights_leave_the_persons_position(page):
     settle(page)
     work_in_knights(page, 0)
     page.select_option("#red-choice", "mobility")
-    expect(page.locator("#status")).to_contain_text("wins")
+    expect(page.locator("#ending")).to_contain_text("wins")
     reload(page)
     page.select_option("#red-choice", "person")
     assert undo_to(page, "#text", ENDING) > 0
