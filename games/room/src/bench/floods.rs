@@ -146,7 +146,8 @@ fn layers_by_queue(open: &[bool], stride: usize, unseen: &mut [bool], queue: &mu
     unseen[stride + 1] = false;
     let (mut done, mut size, mut layers) = (0, 1, 0);
     while done < size {
-        for place in std::mem::replace(&mut done, size)..size {
+        let layer = std::mem::replace(&mut done, size)..size;
+        for place in layer {
             size = visit(queue[place] as usize, stride, unseen, queue, size);
         }
         layers += 1;
