@@ -163,7 +163,7 @@ def test_an_exception_is_itself_and_keeps_the_finished_games(tmp_path, play, cal
         (Policy(lambda _, legal: None, batch=4), TypeError, "games 0 to 3: its answer must be numbers"),
         (Policy(lambda _, legal: legal.argmax(1) - [0, 0, 99, 0], batch=4), ValueError, "game 2: the action -9"),
         (Policy(lambda _, legal: legal * [[1], [np.nan], [1], [1]], batch=4), ValueError, "game 1: .* is NaN"),
-        (5, TypeError, "a player is a string, a function"),
+        (5, TypeError, "a player is a string such as"),
     ],
 )
 def test_a_bad_answer_names_its_game(play, policy, error, cause):
