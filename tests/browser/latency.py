@@ -38,7 +38,7 @@ MAKERS: dict[str, Callable[[Page, int], None]] = {
     "gomoku": lambda page, turn: page.mouse.click(*point_of(page, "#board", (turn % 15, turn // 15))),
     "knights": click_first("#board .target"),
     "flow": click_first("#board .end"),
-    "room": click_first("#board .tile"),
+    "room": lambda page, _: page.mouse.click(*point_of(page, "#board", (0.3, 0.3))),
 }
 
 
