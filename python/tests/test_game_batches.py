@@ -78,6 +78,22 @@ def test_copies_and_pickles_go_on_alike(game, rules, restart):
     assert all(type(twin) is game.BatchEnv and same(play_on(twin, 150), expected) for twin in twins)
 
 
+class NamedEnv(knights.BatchEnv):
+    def __init__(self, n, seed):
+        self.names = ["mine"]
+
+
+@pytest.mark.parametrize(
+    "duplicate", [NamedEnv.copy, copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))]
+)
+def test_a_copy_of_a_subclass_keeps_its_attributes(duplicate):
+    env = NamedEnv(5, 1)
+    env.names.append("later")
+    play_on(env, 7)
+    twin = duplicate(env)
+    assert (type(twin), twin.names) == (NamedEnv, ["mine", "later"]) and same(play_on(twin, 30), play_on(env, 30))
+
+
 @pytest.mark.parametrize(("game", "rules"), GAMES)
 def test_rows_are_set_and_reset_alone(game, rules):
     env, source = game.BatchEnv(5, seed=1, **rules), game.BatchEnv(2, seed=2, **rules)

@@ -178,14 +178,24 @@ impl BatchEnv {
         keywords.set_item("restart", RESTARTS.iter().find(|it| it.1 == self.settings.restart).map(|it| it.0))?;
         Ok(keywords)
     }
+
+    fn restore(mut self, (version, is_fresh, positions, dice): State<'_>) -> PyResult<Self> {
+        let rows =
+            dice.into_iter().map(|(dice, game)| Some((Rng::from_state(dice)?, game))).collect::<Option<Vec<_>>>();
+        let rows = rows.filter(|rows| version == STATE_VERSION && rows.len() == self.settings.count);
+        let rows = rows.ok_or_else(|| invalid("the saved BatchEnv is damaged, or from a later bitply"))?;
+        self.batch.set(&positions, rows.into_iter().enumerate().collect())?;
+        Ok(Self { is_fresh, ..self })
+    }
 }
 
 #[pymethods]
 impl BatchEnv {
     #[new]
     #[classmethod]
-    #[pyo3(signature = (n, seed=None, threads=Whole(1), *, game=Whole(0), restart="same_step", **rules))]
+    #[pyo3(signature = (n, seed=None, threads=Whole(1), *, game=Whole(0), restart="same_step", _saved=None, **rules))]
     #[pyo3(text_signature = "(n, seed=None, threads=1, *, game=0, restart='same_step', **rules)")]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         class: &Bound<'_, PyType>,
         n: Whole,
@@ -193,6 +203,7 @@ impl BatchEnv {
         threads: Whole,
         game: Whole,
         restart: &str,
+        _saved: Option<State<'_>>,
         rules: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
         let settings = BatchSettings {
@@ -204,7 +215,8 @@ impl BatchEnv {
         };
         let (rules, new_batch) = (rules_text(rules)?, Game::of_class(class)?.get().new_batch);
         let (batch, layout) = class.py().detach(|| new_batch(&rules, settings))?;
-        Ok(Self { batch, layout, settings, rules, is_fresh: true })
+        let env = Self { batch, layout, settings, rules, is_fresh: true };
+        if let Some(saved) = _saved { env.restore(saved) } else { Ok(env) }
     }
 
     /// Starts games anew, and returns (observations, legal).
@@ -306,41 +318,27 @@ impl BatchEnv {
         self.layout.players
     }
 
-    /// A BatchEnv that will play the same games.
-    fn copy<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
+    /// A BatchEnv that will play the same games. It is quicker than the module `copy`.
+    fn copy<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, class) = (this.py(), this.get_type());
+        // A game's own class derives from this one directly. Any other is a user's, and may have attributes.
+        if !class.getattr("__base__")?.is(py.get_type::<Self>()) {
+            return py.import("copy")?.call_method1("copy", (this,));
+        }
         let original = this.try_borrow()?;
-        let copy = this.get_type().call((1,), Some(&original.keywords(this.py())?))?.cast_into::<Self>()?;
+        let copy = class.call((1,), Some(&original.keywords(py)?))?.cast_into::<Self>()?;
         let (batch, layout, rules) = (original.batch.boxed_clone(), original.layout.clone(), original.rules.clone());
         *copy.try_borrow_mut()? = Self { batch, layout, rules, ..*original };
-        Ok(copy)
+        Ok(copy.into_any())
     }
 
-    fn __copy__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
-        Self::copy(this)
-    }
-
-    #[pyo3(signature = (_memo, /))]
-    fn __deepcopy__<'py>(this: &Bound<'py, Self>, _memo: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Self>> {
-        Self::copy(this)
-    }
-
+    /// This leaves a subclass's attributes to `copy` and `pickle`.
     fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((usize,), Bound<'py, PyDict>)> {
-        Ok(((self.settings.count,), self.keywords(py)?))
-    }
-
-    fn __getstate__<'py>(&self, py: Python<'py>) -> PyResult<State<'py>> {
         let dice = (0..self.settings.count).map(|row| self.batch.dice(row)).map(|(dice, game)| (dice.state(), game));
-        Ok((STATE_VERSION, self.is_fresh, self.positions(py)?.into_any(), dice.collect()))
-    }
-
-    fn __setstate__(&mut self, state: State<'_>) -> PyResult<()> {
-        let (version, is_fresh, positions, dice) = state;
-        let rows =
-            dice.into_iter().map(|(dice, game)| Some((Rng::from_state(dice)?, game))).collect::<Option<Vec<_>>>();
-        let rows = rows.filter(|rows| version == STATE_VERSION && rows.len() == self.settings.count);
-        let rows = rows.ok_or_else(|| invalid("the saved BatchEnv is damaged, or from a later bitply"))?;
-        self.is_fresh = is_fresh;
-        self.batch.set(&positions, rows.into_iter().enumerate().collect())
+        let saved: State<'py> = (STATE_VERSION, self.is_fresh, self.positions(py)?.into_any(), dice.collect());
+        let keywords = self.keywords(py)?;
+        keywords.set_item("_saved", saved)?;
+        Ok(((self.settings.count,), keywords))
     }
 
     fn __len__(&self) -> usize {
