@@ -5,6 +5,7 @@ import secrets
 import signal
 import subprocess
 import threading
+import time
 from pathlib import Path
 
 import psutil
@@ -27,6 +28,20 @@ def command_line():
         return [json.loads(line) for line in done.stdout.splitlines()]
 
     return run
+
+
+@pytest.fixture(scope="session")
+def wait_until():
+    """Calls a function until it finds something, and gives that."""
+
+    def wait(find):
+        for _ in range(12_000):
+            if found := find():
+                return found
+            time.sleep(0.01)
+        raise TimeoutError
+
+    return wait
 
 
 @pytest.fixture(scope="session")

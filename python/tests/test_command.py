@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import sysconfig
-import time
 from pathlib import Path
 
 import psutil
@@ -41,15 +40,7 @@ def lines(path):
     return sorted(json.dumps(without_times(json.loads(line))) for line in text.split("\n")[:-1])
 
 
-def wait_until(find):
-    for _ in range(12_000):
-        if found := find():
-            return found
-        time.sleep(0.01)
-    raise TimeoutError
-
-
-def test_it_is_the_command_line(command_line, tmp_path):
+def test_it_is_the_command_line(command_line, tmp_path, wait_until):
     arguments = "2048 run --player greedy --games 5"
     assert finish(start(tmp_path, arguments))[:2] == (0, command_line(arguments))
     code, _, stderr = finish(start(tmp_path, "2048 run"))
@@ -77,7 +68,7 @@ def worker_under(node):
         ("tune 2048 mcts:sims=4,c={c} --param c=1:0:3 --games 200", psutil.Process.suspend, "hung"),
     ],
 )
-def test_ray_plays_the_same_games_when_it_loses_a_worker(cluster, tmp_path, arguments, harm, report):
+def test_ray_plays_the_same_games_when_it_loses_a_worker(cluster, tmp_path, arguments, harm, report, wait_until):
     address, second_node = cluster
     process = start(tmp_path, f"{arguments} --out ray.jsonl --ray {address} --ray-timeout 8")
     worker = wait_until(lambda: worker_under(second_node))
@@ -94,7 +85,9 @@ def test_ray_plays_the_same_games_when_it_loses_a_worker(cluster, tmp_path, argu
     assert records[0] == records[1]
 
 
-def test_the_compiled_command_uses_ray_too_and_keeps_its_games_at_ctrl_c(cluster, command_line, tmp_path, monkeypatch):
+def test_the_compiled_command_uses_ray_too_and_keeps_its_games_at_ctrl_c(
+    cluster, command_line, tmp_path, monkeypatch, wait_until
+):
     arguments = f"match knights mobility random random --games 900000 --out ray.jsonl --ray {cluster[0]}"
     monkeypatch.setenv("BITPLY_PYTHON", "no-such-python")
     code, _, stderr = finish(start(tmp_path, arguments, ROOT / "target/release/bitply"))

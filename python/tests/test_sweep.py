@@ -4,20 +4,11 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
 
 GRID = ["--player", "expectimax:memory=1", "--grid", "depth=1,2", "cutoff=0,0.1", "--seed", "7", "--json"]
-
-
-def wait_until(find):
-    for _ in range(12_000):
-        if found := find():
-            return found
-        time.sleep(0.01)
-    raise TimeoutError
 
 
 def start(folder, *arguments):
@@ -42,7 +33,7 @@ def busy_worker(node):
     return next(filter(is_busy, node.children(recursive=True)), None)
 
 
-def test_a_local_sweep_is_the_command_line_s_run_and_resumes_after_ctrl_c(command_line, tmp_path):
+def test_a_local_sweep_is_the_command_line_s_run_and_resumes_after_ctrl_c(command_line, tmp_path, wait_until):
     sweep = start(tmp_path, *GRID, "--games", "100000", "--out", "run.jsonl")
     wait_until(lambda: len(lines(tmp_path / "run.jsonl")) > 3)
     sweep.send_signal(signal.SIGINT)
@@ -68,7 +59,7 @@ def test_bad_input_exits_2(tmp_path, arguments, cause):
 
 
 @pytest.mark.parametrize(("harm", "report"), [(signal.SIGKILL, "a worker died"), (signal.SIGSTOP, "a worker hung")])
-def test_ray_plays_the_same_games_when_it_loses_a_worker(cluster, tmp_path, harm, report):
+def test_ray_plays_the_same_games_when_it_loses_a_worker(cluster, tmp_path, harm, report, wait_until):
     address, second_node = cluster
     arguments = [*GRID, "--games", "600"]
     sweep = start(tmp_path, *arguments, "--out", "ray.jsonl", "--ray", address, "--timeout", "10")

@@ -143,6 +143,7 @@ def test_a_game_without_a_grid_is_played_by_buttons(page, board):
     page.route("**/position", lambda route: answer(route, fetched(route) | {"grid": None, "text": None}))
     board("4")
     expect(page.locator("#board")).to_be_hidden()
+    expect(page.locator("#text")).to_have_text("4")
     page.locator("#legal button").nth(2).press("Enter")
     expect(page.locator("#text")).to_have_text("4 3")
     page.keyboard.press("Enter")
