@@ -40,6 +40,9 @@ export const squares = (cells, gap = 0) =>
 /** The path of the lines between unit cells. @type {(width: number, height: number) => string} */
 export const ruled = (width, height) =>
   [...range(width + 1).map((x) => `M${x} 0v${height}`), ...range(height + 1).map((y) => `M0 ${y}h${width}`)].join("");
+/** A circle in a unit cell. @type {(cell: number[], kind: string, r?: number, vars?: object) => SVGElement} */
+export const disc = ([x, y], kind, r = 0.46, vars = {}) =>
+  svg("circle", { cx: x + 0.5, cy: y + 0.5, r, class: kind, vars });
 /** Text in the middle of a unit cell. @type {(cell: number[], text: string | number, kind?: string) => SVGElement} */
 export const caption = ([x, y], text, kind) =>
   // Browsers draw fonts of under a unit badly, so it is drawn large and scaled down.
@@ -84,7 +87,7 @@ export class Grid {
   #onClick = "nothing";
   #content = svg("g");
   #frame = svg("rect", { class: "cursor" });
-  #sights = svg("path", { class: "sights" });
+  #crosshair = svg("path", { class: "crosshair" });
   #tiling = rectangles([0, 0]);
   /** @type {Zoom | undefined} */
   #zoom;
@@ -93,7 +96,7 @@ export class Grid {
   constructor(element, handlers) {
     this.element = element;
     this.handlers = handlers;
-    fill(element, this.#content, this.#sights, this.#frame);
+    fill(element, this.#content, this.#crosshair, this.#frame);
     element.setAttribute("tabindex", "0");
     element.setAttribute("role", "application");
     element.classList.add("grid");
@@ -104,6 +107,9 @@ export class Grid {
     element.addEventListener("pointerdown", (event) => this.#onDown(event));
     element.addEventListener("touchstart", (event) => this.#isHeld && event.preventDefault(), { passive: false });
     element.addEventListener("click", (event) => this.#onClicked(event));
+    addEventListener("click", (event) => {
+      if (element.classList.contains("aimed") && !event.composedPath().includes(element)) this.#aim(false);
+    });
     element.addEventListener("pointermove", (event) => {
       if (!this.#isHeld || !event.buttons || !event.isPrimary) return;
       const point = this.#pointOf(event);
@@ -143,7 +149,7 @@ export class Grid {
     const box = this.#tiling.box(this.cursor);
     ["x", "y", "width", "height"].forEach((name, place) => this.#frame.setAttribute(name, box[place]));
     const [x, y] = [box[0] + box[2] / 2, box[1] + box[3] / 2];
-    this.#sights.setAttribute("d", `M0 ${y}H${this.#tiling.extent[0]}M${x} 0V${this.#tiling.extent[1]}`);
+    this.#crosshair.setAttribute("d", `M0 ${y}H${this.#tiling.extent[0]}M${x} 0V${this.#tiling.extent[1]}`);
   }
 
   /** @param {PointerEvent} event */
@@ -167,8 +173,13 @@ export class Grid {
     const pixels = Math.min(...this.#tiling.box(cell).slice(2)) * this.element.getScreenCTM().a;
     this.moveTo(cell);
     if (this.#onClick === "press" || isConfirmed || pixels >= FINGER) return this.#press(false);
-    this.element.classList.add("aimed");
-    $("main").classList.add("aiming");
+    this.#aim(true);
+  }
+
+  /** Shows or withdraws the request for a second tap. @param {boolean} isAimed */
+  #aim(isAimed) {
+    this.element.classList.toggle("aimed", isAimed);
+    $("main").classList.toggle("aiming", isAimed);
   }
 
   /** @param {MouseEvent} event @returns {[number, number]} */
@@ -180,8 +191,7 @@ export class Grid {
   /** @param {boolean} isHeld */
   #press(isHeld) {
     this.#isHeld = true;
-    this.element.classList.remove("aimed");
-    $("main").classList.remove("aiming");
+    this.#aim(false);
     this.handlers.press(this.cursor);
     if (!isHeld) this.#release();
   }

@@ -135,11 +135,8 @@ async function refresh() {
   const joined = paths.filter((path, colour) => isJoined(puzzle, colour, path)).length;
   const isUnderWay = status === "wrong" && joined < puzzle.colours.length;
   const flaw = status !== "valid" && !isUnderWay && explain(cause, puzzle, paths);
-  fill(
-    $("status"),
-    isUnderWay ? `${joined} of ${puzzle.colours.length} joined` : !flaw && "✓ Solved",
-    flaw && "Not yet",
-  );
+  const verdict = flaw ? "Not yet" : "✓ Solved";
+  fill($("status"), isUnderWay ? `${joined} of ${puzzle.colours.length} joined` : verdict);
   $("status").classList.toggle("good", status === "valid");
   if (flaw) overlay({ flaws: flaw.cells });
   follow(level, status === "valid" && !isGiven);

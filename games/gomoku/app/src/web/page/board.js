@@ -1,7 +1,7 @@
 // Drawing the stones, and what is laid over them, with the board turned or flipped as the person likes.
 
 import { svg } from "/shared/dom.js";
-import { caption, range, ruled } from "/shared/grid.js";
+import { caption, disc, range, ruled } from "/shared/grid.js";
 
 /**
  * @typedef {object} Position
@@ -21,7 +21,7 @@ import { caption, range, ruled } from "/shared/grid.js";
  * @property {Record<string, number>} policy
  * @property {{move: string, label: string}[]} candidates The best first.
  * @property {string[]} preview A line, in place of the candidates.
- * @property {{sign: string, better: string} | null} blame What a review says of the last move.
+ * @property {{sign: string, better: string} | null} annotation What a review says of the last move.
  */
 /** @typedef {{isSwapped: boolean, flipsX: boolean, flipsY: boolean}} View The axes are swapped first. */
 
@@ -57,11 +57,8 @@ function starPoints([width, height]) {
   return [...(side >= 9 ? corners : []), ...(width % 2 && height % 2 ? [[width >> 1, height >> 1]] : [])];
 }
 
-/** @type {(cell: number[], kind: string, r?: number, vars?: object) => SVGElement} */
-const disc = ([x, y], kind, r = 0.46, vars = {}) => svg("circle", { cx: x + 0.5, cy: y + 0.5, r, class: kind, vars });
-
 /** @type {(grid: import("/shared/grid.js").Grid, position: Position, view: View, overlays: Overlays) => void} */
-export function draw(grid, position, view, { moves, isNumbered, policy, candidates, preview, blame }) {
+export function draw(grid, position, view, { moves, isNumbered, policy, candidates, preview, annotation }) {
   const { stones, forbidden, to_move, winning_rows } = position;
   const { size, cellOf: at, nameOf } = layout(position, view);
   const [width, height] = size;
@@ -107,7 +104,11 @@ export function draw(grid, position, view, { moves, isNumbered, policy, candidat
     last && disc(last, "last", isNumbered || fives.length ? 0.46 : 0.17),
     crosses,
     last &&
-      blame && [disc(at(blame.better), "better"), disc(corner, "badge", 0.28), caption(corner, blame.sign, "on-badge")],
+      annotation && [
+        disc(at(annotation.better), "better"),
+        disc(corner, "badge", 0.28),
+        caption(corner, annotation.sign, "on-badge"),
+      ],
     preview.length ? ghosts : marks,
   );
 }

@@ -68,7 +68,7 @@ export async function refresh() {
   listeners.leave.forEach((listener) => listener());
   position = await looking.ask("", "position", request());
   drawn = game;
-  overlay({ moves: game.moves.slice(0, game.shown), policy: {}, candidates: [], preview: [], blame: null });
+  overlay({ moves: game.moves.slice(0, game.shown), policy: {}, candidates: [], preview: [], annotation: null });
   listeners.position.forEach((listener) => listener());
 }
 

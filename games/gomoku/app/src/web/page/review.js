@@ -80,7 +80,7 @@ function show() {
     verdict,
     html("small", {}, words || "Dots are mistakes. Click the graph to go to a move.", better),
   );
-  overlay({ blame: sign ? { sign, better: last.best } : null });
+  overlay({ annotation: sign ? { sign, better: last.best } : null });
 }
 
 $("review").onclick = async () => {

@@ -1,7 +1,7 @@
 // Drawing the squares and the knights.
 
 import { number, svg } from "/shared/dom.js";
-import { caption, range, squares } from "/shared/grid.js";
+import { caption, disc, range, squares } from "/shared/grid.js";
 
 /** @typedef {{position: string, ranks: string[], to_move: string | null, legal: string[], scores: (number | null)[], winner: string | null}} Position */
 
@@ -20,9 +20,6 @@ const cellOf = (name) => [name.charCodeAt(0) - 97, 8 - Number(name[1])];
 
 /** The cells with a sign. @type {(position: Position, sign: string) => number[][]} */
 export const where = ({ ranks }, sign) => CELLS.filter(([x, y]) => ranks[y][x] === sign);
-
-/** @type {(cell: number[], kind: string, r: number) => SVGElement} */
-const disc = ([x, y], kind, r) => svg("circle", { cx: x + 0.5, cy: y + 0.5, r, class: kind });
 
 /** @type {(jumps: Jump[], colour: string) => SVGElement} */
 function trail(jumps, colour) {
