@@ -76,7 +76,7 @@ static int worth_of_room(int place) {
         memcpy(window.open[7 * row], area.open[first], 28);
     }
     int rooms[4], most = -1;
-    bitply_rooms_v1(&window, rooms);
+    bitply_rooms(&window, rooms);
     for (int side = 0; side < 4; side++)
         if (rooms[side] > most) most = rooms[side];
     return most < AMPLE_ROOM ? FOR_MISSING_ROOM * (AMPLE_ROOM - most) : 0;

@@ -2,4 +2,4 @@
 #include "bitply_room.h"
 #include "most_room.h"
 
-int main(void) { play_most_room(bitply_rooms_v1); }
+int main(void) { play_most_room(bitply_rooms); }

@@ -5,4 +5,4 @@
 
 bitply_window window;
 
-v128_t bitply_sides(void) { return bitply_v1_sides(&window); }
+v128_t bitply_sides(void) { return bitply_v2_sides(&window); }

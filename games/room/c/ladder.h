@@ -208,9 +208,10 @@ static inline void rooms_by_pairs(const bitply_window *window, int rooms[4]) {
     }
 }
 
-#define LADDER_RUNGS 8
+#define LADDER_RUNGS 9
 #define LADDER \
     ((room_counter *const[LADDER_RUNGS]){rooms_by_heap_queue, rooms_by_array_queue, rooms_by_bitboard, rooms_by_regions, \
-                                         rooms_by_assembly, rooms_by_pairs, rooms_by_shuffles, bitply_rooms_v1})
+                                         rooms_by_assembly, rooms_by_pairs, rooms_by_shuffles, bitply_rooms_v1, \
+                                         bitply_rooms_v2})
 
 #endif

@@ -3,7 +3,7 @@
 //! Their boards have bit `tile` for each tile.
 
 use crate::window::{HEAD, neighbour};
-use crate::{Rooms, Window, reference, rooms_v1};
+use crate::{Rooms, Window, reference, rooms_v1, rooms_v2};
 use bitply_core::simd::Isa;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, u8x16, u64x2};
@@ -28,6 +28,7 @@ pub const RUNGS: &[(&str, Counter)] = &[
     ("two floods a vector", compiled!(|simd, window| rooms_by_pairs(simd, window))),
     ("shuffled masks", compiled!(|simd, window| Masks::by_shuffles(simd, window).rooms::<true>(Masks::neighbours))),
     ("v1", rooms_v1),
+    ("v2", rooms_v2),
 ];
 
 /// These kernels need byte shuffles, which `Vector` does not have.

@@ -27,11 +27,13 @@ pub mod reference;
 #[cfg(feature = "arena")]
 mod toolkit;
 mod v1;
+mod v2;
 mod window;
 
 pub use ladder::{Counter, RUNGS};
 pub use passes::{Floods, floods};
 pub use v1::rooms_v1;
+pub use v2::rooms_v2;
 pub use window::{Rooms, SIDE_NAMES, Window, WindowError};
 #[cfg(feature = "arena")]
 pub use {
@@ -42,5 +44,5 @@ pub use {
 
 /// The four counts, by the newest kernel on the fastest instruction set.
 pub fn rooms(window: &Window) -> Rooms {
-    rooms_v1(bitply_core::simd::Isa::best(), window)
+    rooms_v2(bitply_core::simd::Isa::best(), window)
 }

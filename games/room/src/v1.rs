@@ -14,7 +14,7 @@ const fn at(column: u32, row: u32) -> u64 {
     1 << (8 * column + row)
 }
 
-const FIRST_STEPS: [u64; 4] = [at(3, 2), at(4, 3), at(3, 4), at(2, 3)];
+pub(crate) const FIRST_STEPS: [u64; 4] = [at(3, 2), at(4, 3), at(3, 4), at(2, 3)];
 
 /// The four counts. This kernel will never change: a faster one gets a new number.
 pub fn rooms_v1(isa: Isa, window: &Window) -> Rooms {
@@ -23,9 +23,9 @@ pub fn rooms_v1(isa: Isa, window: &Window) -> Rooms {
 
 /// The open sides between two free tiles, each as the bit of the tile to its west or north.
 #[derive(Clone, Copy)]
-struct Links {
-    east: u64,
-    south: u64,
+pub(crate) struct Links {
+    pub east: u64,
+    pub south: u64,
 }
 
 #[inline(always)]
@@ -58,7 +58,7 @@ fn count<S: Simd>(simd: S, window: &Window) -> Rooms {
 
 /// The free tiles and their links. The rows fold together by shift and OR, with no bitmask.
 #[inline(always)]
-fn read<S: Simd>(simd: S, window: &Window) -> (u64, Links) {
+pub(crate) fn read<S: Simd>(simd: S, window: &Window) -> (u64, Links) {
     // A row's first four tiles and its last four overlap. 128 picks a zero.
     let from_left = u8x16::load_array(simd, [1, 5, 9, 13, 128, 128, 128, 128, 2, 6, 10, 14, 128, 128, 128, 128]);
     let from_right = u8x16::load_array(simd, [128, 128, 128, 128, 5, 9, 13, 128, 128, 128, 128, 128, 6, 10, 14, 128]);
@@ -78,12 +78,12 @@ fn read<S: Simd>(simd: S, window: &Window) -> (u64, Links) {
 
 impl Links {
     #[inline(always)]
-    fn neighbours(self, tiles: u64) -> u64 {
+    pub fn neighbours(self, tiles: u64) -> u64 {
         (tiles & self.east) << 8 | tiles >> 8 & self.east | (tiles & self.south) << 1 | tiles >> 1 & self.south
     }
 
     #[inline(always)]
-    fn without(self, tile: u64) -> Self {
+    pub fn without(self, tile: u64) -> Self {
         Self { east: self.east & !(tile | tile >> 8), south: self.south & !(tile | tile >> 1) }
     }
 
@@ -98,7 +98,7 @@ impl Links {
 
     /// Each pass goes up to three tiles north, east and west, and by a carry all the way south.
     #[inline(always)]
-    fn flood(self, mut tiles: u64) -> u64 {
+    pub fn flood(self, mut tiles: u64) -> u64 {
         let Self { east, south } = self;
         let (two_east, two_south) = (east & east >> 8, south & south >> 1);
         loop {

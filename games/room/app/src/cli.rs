@@ -7,7 +7,7 @@ use bitply_cli::options::Options;
 use bitply_cli::output::{complain, grouped, print, row, table};
 use bitply_cli::progress::{self, Progress};
 use bitply_cli::{Status, input};
-use bitply_room::{ExportError, Judgement, MapTrial, SIDE_NAMES, Toolkit, Window, rooms_v1};
+use bitply_room::{ExportError, Judgement, MapTrial, SIDE_NAMES, Toolkit, Window, rooms_v2};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -59,7 +59,7 @@ fn watched(work: impl FnOnce(&Progress) -> anyhow::Result<Status>) -> anyhow::Re
 
 fn count(path: &Path, options: &Options) -> anyhow::Result<Status> {
     let window: Window = input::read_text(path)?.parse().with_context(|| input::name(path))?;
-    let rooms = rooms_v1(options.simd, &window);
+    let rooms = rooms_v2(options.simd, &window);
     if options.json {
         print(json!({ "rooms": rooms }))?;
     } else {
