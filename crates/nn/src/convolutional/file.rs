@@ -57,7 +57,8 @@ impl File<'_> {
         let weight_scales = self.scales(&name("weight_scale"), outputs)?;
         let output_scales = self.scales(&name("output_scale"), outputs)?;
         let skipped = ends_block(layer).then(|| &earlier[layer - 2].quantised);
-        let quantised = Quantised::new(bytemuck::cast_slice(&steps), &weight_scales, &biases, output_scales, skipped);
+        let quantised =
+            Quantised::new(bytemuck::cast_slice(&steps), &weight_scales, &biases, output_scales, skipped, layer == 0);
         let too_large =
             || damaged(format!("{} has a run of weights that add up to more than {MOST_RUN_SUM}", name("int8")));
         Ok(Convolution { inputs, weights, biases, quantised: quantised.ok_or_else(too_large)? })

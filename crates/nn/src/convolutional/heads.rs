@@ -1,7 +1,7 @@
 //! The policy head, and the value head with its global mean and max pooling.
 
 use crate::Output;
-use crate::convolutional::tiles::{HALF, RUN, in_runs};
+use crate::convolutional::tiles::{RUN, in_runs, load};
 use fearless_simd::{f32x16, prelude::*};
 
 /// A policy is a weighted sum of a cell's channels. A value reads each channel's mean and maximum over the board.
@@ -23,13 +23,6 @@ pub struct Reader {
     hidden: Vec<Lanes>,
     /// The sums, then the maxima.
     pooled: Vec<Lanes>,
-}
-
-type Vectors<S> = [f32x16<S>; 2];
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, lanes: &Lanes) -> Vectors<S> {
-    [f32x16::from_slice(simd, &lanes[..HALF]), f32x16::from_slice(simd, &lanes[HALF..])]
 }
 
 #[inline(always)]

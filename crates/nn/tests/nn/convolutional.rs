@@ -108,6 +108,24 @@ fn the_largest_sums_that_a_file_may_have_do_not_overflow() {
 }
 
 #[test]
+fn the_first_layer_takes_any_planes_and_any_weights() {
+    let rng = &mut Rng::new(6);
+    for planes in 1..=32 {
+        let mut draft = Draft::random(planes, 6, 0, rng);
+        draft.fill("layers.0.weight_scale", &[6], [0.005 / planes as f32; 2], rng);
+        draft.fill("layers.0.output_scale", &[6], [0.1; 2], rng);
+        let weight = |at| [127, 128, rng.next_u64() as u8][at / (planes * 9) % 3];
+        draft.tensors.get_mut("layers.0.int8").unwrap().2 = (0..6 * planes * 9).map(weight).collect();
+        let (network, input) = (draft.network(), random_input(8 * 7, rng));
+        let expected = reference::int8(&network, &input, 8, 0);
+        for isa in Isa::available() {
+            let mut bytes = Incremental::new(network.clone(), 8, 7, 0, isa).unwrap();
+            assert_close(bytes.evaluate(&input, 0, 0, []), &expected);
+        }
+    }
+}
+
+#[test]
 fn incremental_equals_full_after_any_moves_and_undos() {
     let (rng, width, height) = (&mut Rng::new(3), 11, 8);
     let network = Draft::random(3, 20, 2, rng).network();

@@ -1,4 +1,4 @@
-//! The int8 matrix multiplication (GEMM) micro-kernels.
+//! The int8 micro-kernel of a direct convolution. It reads its inputs where they lie, with no im2col copy.
 
 #![allow(unsafe_code)]
 
@@ -6,7 +6,24 @@ use super::weights::{Block, QUAD};
 use crate::convolutional::tiles::{Aligned, CELLS, HALF, RUN, Tile};
 use bitply_core::simd::{Isa, Vector};
 use bitply_core::{Rng, dispatch};
+use std::ops::Range;
 use std::sync::OnceLock;
+
+/// The windows of six cells, in a grid that keeps each cell's channels together (NHWC). So a row of a window is one
+/// stretch of the grid. All lengths count runs.
+pub struct Windows<'a> {
+    pub grid: &'a [[u8; RUN]],
+    /// The length of a row of the grid.
+    pub stride: usize,
+    /// The length of a row of a window.
+    pub width: usize,
+    /// Where each window starts.
+    pub starts: [usize; CELLS],
+    /// The rows of the windows to multiply.
+    pub rows: Range<usize>,
+    /// The part of each row to multiply.
+    pub columns: Range<usize>,
+}
 
 /// Sixteen outputs, each of which adds up four products at a time.
 trait Quads: Vector {
@@ -150,10 +167,10 @@ fn drain<V: Quads, const N: usize>(cpu: V::Cpu, sums: &[[V::Sums; N]; CELLS], fi
 
 /// Six cells by `N` halves of a run of outputs, from the half `first` on.
 #[inline(always)]
-fn multiply_row<V: Quads, const N: usize>(
+fn multiply_halves<V: Quads, const N: usize>(
     cpu: V::Cpu,
-    row: &[Tile<u8>],
-    blocks: [&[Block]; N],
+    windows: &Windows,
+    blocks: &[[Block; 2]],
     first: usize,
     totals: &mut Tile<i32>,
 ) {
@@ -161,17 +178,24 @@ fn multiply_row<V: Quads, const N: usize>(
         (0..N).for_each(|half| totals.as_chunks_mut().0[(first + half) % 2] = [0; HALF]);
     }
     let mut sums = [[V::zero(cpu); N]; CELLS];
-    for (depth, tile) in row.iter().enumerate() {
-        for quad in 0..RUN / QUAD {
-            for (sums, inputs) in sums.iter_mut().zip(&tile.0) {
-                for (sums, blocks) in sums.iter_mut().zip(blocks) {
-                    *sums = V::add(cpu, *sums, inputs.as_chunks().0[quad], &blocks[depth].0[quad]);
+    for row in windows.rows.clone() {
+        let blocks = &blocks[row * windows.width..][windows.columns.clone()];
+        let mut cells = [&windows.grid[row * windows.stride + windows.columns.start..]; CELLS];
+        for (cell, start) in cells.iter_mut().zip(windows.starts) {
+            *cell = &cell[start..][..blocks.len()];
+        }
+        for (run, blocks) in blocks.iter().enumerate() {
+            for quad in 0..RUN / QUAD {
+                for (sums, inputs) in sums.iter_mut().zip(cells) {
+                    for (half, sums) in sums.iter_mut().enumerate() {
+                        *sums = V::add(cpu, *sums, inputs[run].as_chunks().0[quad], &blocks[first + half].0[quad]);
+                    }
                 }
             }
-        }
-        if V::IS_NARROW {
-            drain::<V, N>(cpu, &sums, first, totals);
-            sums = [[V::zero(cpu); N]; CELLS];
+            if V::IS_NARROW {
+                drain::<V, N>(cpu, &sums, first, totals);
+                sums = [[V::zero(cpu); N]; CELLS];
+            }
         }
     }
     if !V::IS_NARROW {
@@ -180,33 +204,29 @@ fn multiply_row<V: Quads, const N: usize>(
 }
 
 #[inline(always)]
-fn multiply_kernel<V: Quads>(cpu: V::Cpu, rows: &[Tile<u8>], depth: usize, blocks: &[Block], totals: &mut [Tile<i32>]) {
-    let (halves, count) = (blocks.len() / depth, rows.len() / depth);
-    for half in (0..halves).step_by(1 + usize::from(V::TAKES_BOTH_HALVES)) {
-        let first = &blocks[half * depth..][..depth];
-        for number in 0..count {
-            let (row, totals) = (&rows[number * depth..][..depth], &mut totals[(number * halves + half) / 2]);
-            if V::TAKES_BOTH_HALVES {
-                multiply_row::<V, 2>(cpu, row, [first, &blocks[(half + 1) * depth..][..depth]], 0, totals);
-            } else {
-                multiply_row::<V, 1>(cpu, row, [first], half, totals);
-            }
+fn multiply_kernel<V: Quads>(cpu: V::Cpu, windows: &Windows, blocks: &[[Block; 2]], totals: &mut Tile<i32>) {
+    if V::TAKES_BOTH_HALVES {
+        multiply_halves::<V, 2>(cpu, windows, blocks, 0, totals);
+    } else {
+        for half in 0..2 {
+            multiply_halves::<V, 1>(cpu, windows, blocks, half, totals);
         }
     }
 }
 
 dispatch! {
-    /// Each row of inputs has `depth` tiles.
-    pub fn multiply(rows: &[Tile<u8>], depth: usize, blocks: &[Block], totals: &mut [Tile<i32>]) = multiply_kernel::<_>
+    /// One run of outputs for six cells. There is a pair of blocks for each run of a whole window.
+    pub fn multiply(windows: &Windows<'_>, blocks: &[[Block; 2]], totals: &mut Tile<i32>) = multiply_kernel::<_>
 }
 
 fn agrees_with_plain_code(isa: Isa) -> bool {
     let rng = &mut Rng::new(1);
-    let rows = [(); 6].map(|()| Tile([[(); RUN]; CELLS].map(|run| run.map(|()| rng.below(128) as u8))));
-    let blocks = [(); 12].map(|()| Aligned([[(); _]; _].map(|quad| quad.map(|()| rng.below(33) as i8 - 16))));
+    let grid = [[(); RUN]; 20].map(|run| run.map(|()| rng.below(128) as u8));
+    let windows = Windows { grid: &grid, stride: 5, width: 3, starts: [0, 1, 2, 5, 6, 7], rows: 0..3, columns: 1..3 };
+    let blocks = [(); 18].map(|()| Aligned([[(); _]; _].map(|quad| quad.map(|()| rng.below(33) as i8 - 16))));
     let [found, expected] = [isa, Isa::SCALAR].map(|isa| {
-        let mut totals = [Tile([[1; RUN]; CELLS]); 4];
-        multiply(isa, &rows, 3, &blocks, &mut totals);
+        let mut totals = Tile([[1; RUN]; CELLS]);
+        multiply(isa, &windows, blocks.as_chunks().0, &mut totals);
         totals
     });
     found == expected

@@ -49,7 +49,7 @@ impl Incremental {
             height,
             places: (0..cells).map(|cell| ((cell / width + 1) * (width + 2) + cell % width + 1) as u16).collect(),
             store: Store::new((layers + 1) * (width + 2) * (height + 2), layers * cells, runs, bytes)?,
-            workspace: Workspace::new(isa, cells, runs),
+            workspace: Workspace::new(isa, width, height, network.shape),
             reader: Reader::new(&network.heads, network.last_scales(), cells),
             output,
             evaluations: 0,
@@ -98,18 +98,15 @@ impl Incremental {
         let ((entry, has_base), stride) = (self.store.begin(key, base), self.width + 2);
         let ((table, pool), length) = (self.store.table(entry), stride * (self.height + 2));
         self.places.iter().zip(input).for_each(|(&place, &bits)| table[usize::from(place)] = bits);
-        let whole_row = u64::MAX >> (64 - self.width);
+        if !has_base {
+            changed = [u64::MAX; _];
+        }
         for (number, layer) in self.network.layers.iter().enumerate() {
-            let mut cells = [0; Shape::MOST_SIDE];
-            for (y, row) in cells[..self.height].iter_mut().enumerate() {
-                let near = changed[y.saturating_sub(1)] | changed[y] | changed[(y + 1).min(self.height - 1)];
-                *row = whole_row & if has_base { near | near << 1 | near >> 1 } else { u64::MAX };
-            }
+            changed = self.workspace.dilate(&changed);
             let (earlier, output) = table.split_at_mut((number + 1) * length);
             let skipped = ends_block(number).then(|| &earlier[(number - 1) * length..]);
-            let tables = Tables { stride, input: &earlier[number * length..], is_first: number == 0, skipped, output };
-            self.workspace.convolve(&layer.quantised, tables, pool, &cells[..self.height]);
-            changed = cells;
+            let tables = Tables { input: &earlier[number * length..], is_first: number == 0, skipped, output };
+            self.workspace.convolve(&layer.quantised, tables, pool, &changed);
         }
         self.store.finish(entry);
         self.evaluations += 1;

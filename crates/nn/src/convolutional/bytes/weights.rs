@@ -15,8 +15,9 @@ pub type Block = Aligned<[[i8; HALF * QUAD]; RUN / QUAD]>;
 pub struct Quantised {
     /// By output, input and tap.
     pub weights: Vec<i8>,
-    /// By half a run of outputs, tap and run of inputs.
-    pub blocks: Vec<Block>,
+    /// By run of outputs, tap, run of inputs and half of the outputs. The first layer's few planes would leave most of
+    /// a run empty, so the planes of all its taps are joined into one tap.
+    pub blocks: Vec<[Block; 2]>,
     pub gains: Vec<[f32; RUN]>,
     pub offsets: Vec<[f32; RUN]>,
     pub carries: Vec<[f32; RUN]>,
@@ -36,29 +37,33 @@ fn fits_16_bits(block: &Block) -> bool {
 }
 
 impl Quantised {
-    /// `None` if some weights add up to more than [`MOST_RUN_SUM`].
+    /// `None` if some weights after the first layer add up to more than [`MOST_RUN_SUM`].
     pub fn new(
         weights: &[i8],
         weight_scales: &[f32],
         biases: &[f32],
         output_scales: Vec<f32>,
         skipped: Option<&Self>,
+        is_first: bool,
     ) -> Option<Self> {
         let inputs = weights.len() / biases.len() / TAPS;
-        let runs = runs_for(inputs);
-        let mut blocks: Vec<Block> = vec![Aligned([[0; _]; _]); 2 * runs_for(biases.len()) * TAPS * runs];
+        let tap_length = if is_first { inputs } else { inputs.next_multiple_of(RUN) };
+        let depth = runs_for(TAPS * tap_length);
+        let mut blocks: Vec<[Block; 2]> = vec![[Aligned([[0; _]; _]); 2]; runs_for(biases.len()) * depth];
         for (output, weights) in weights.chunks(inputs * TAPS).enumerate() {
             for (input, taps) in weights.chunks(TAPS).enumerate() {
                 for (tap, &weight) in taps.iter().enumerate() {
-                    let block = &mut blocks[(output / HALF * TAPS + tap) * runs + input / RUN];
-                    block.0[input % RUN / QUAD][output % HALF * QUAD + input % QUAD] = weight;
+                    let at = tap * tap_length + input;
+                    let block = &mut blocks[output / RUN * depth + at / RUN][output % RUN / HALF];
+                    block.0[at % RUN / QUAD][output % HALF * QUAD + at % QUAD] = weight;
                 }
             }
         }
         let in_steps = |values: &[f32]| in_runs(values.iter().zip(&output_scales).map(|(value, step)| value / step));
         let (gains, offsets) = (in_steps(weight_scales), in_steps(biases));
         let carries = skipped.map_or(vec![[0.0; RUN]; gains.len()], |skipped| in_steps(&skipped.output_scales));
-        let is_safe = blocks.iter().all(fits_16_bits);
+        // The first layer's inputs are 0 or 1, so any weights fit.
+        let is_safe = is_first || blocks.as_flattened().iter().all(fits_16_bits);
         is_safe.then(|| Self { weights: weights.to_vec(), blocks, gains, offsets, carries, output_scales })
     }
 }
