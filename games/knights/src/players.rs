@@ -38,6 +38,7 @@ pub type Player = playable::Player<Knights>;
 
 impl Playable for Knights {
     const NAME: &str = "knights";
+    const PLAY_VERSION: u32 = 2;
     const OWN_PLAYERS: &[&str] = &["random", "mobility", "mcts"];
 
     fn new(_: &mut Keys, isa: Isa) -> Self {

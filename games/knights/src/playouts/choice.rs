@@ -3,13 +3,10 @@
 use bitply_core::simd::Vector;
 use bitply_core::{VectorRng, logic};
 
-/// The random bits that one choice takes.
-pub(super) const DRAWS: usize = 12;
-
-/// Keeps one bit of `legal` in each game that has any.
+/// Keeps one bit of `legal` in each game that has any, by so many random bits.
 #[inline(always)]
-pub(super) fn choose<V: Vector>(zero: V, legal: [V; 8], rng: &mut VectorRng<V>) -> [V; 8] {
-    let [mut ones, mut twos, mut fours] = random_below(zero, count(legal), rng);
+pub(super) fn choose<V: Vector>(zero: V, legal: [V; 8], draws: usize, rng: &mut VectorRng<V>) -> [V; 8] {
+    let [mut ones, mut twos, mut fours] = random_below(zero, count(legal), draws, rng);
     // Each legal direction takes 1 from the number, and the one that borrows from 0 is chosen.
     // That leaves 7, which the directions after it cannot use up.
     let mut chosen = legal;
@@ -34,11 +31,11 @@ fn count<V: Vector>([a, b, c, d, e, f, g, h]: [V; 8]) -> [V; 4] {
     [left.xor3(right, rest), pair ^ last_pair, four ^ last_four, four & last_four]
 }
 
-/// `(random * bound) >> DRAWS` by long multiplication: for each random bit, add the bound or not, and halve.
+/// `(random * bound) >> draws` by long multiplication: for each random bit, add the bound or not, and halve.
 #[inline(always)]
-fn random_below<V: Vector>(zero: V, bound: [V; 4], rng: &mut VectorRng<V>) -> [V; 3] {
+fn random_below<V: Vector>(zero: V, bound: [V; 4], draws: usize, rng: &mut VectorRng<V>) -> [V; 3] {
     let [mut ones, mut twos, mut fours] = [zero; 3];
-    for _ in 0..DRAWS {
+    for _ in 0..draws {
         let bit = rng.next_vector();
         let (add_two, add_four) = (bit & bound[1], bit & bound[2]);
         let carry = logic!(|a, b, c| a & b & c, ones, bit, bound[0]);

@@ -1,149 +1,149 @@
-//! The moves of a block of games, all made at once.
-//!
-//! A board is a vector for each square, with a rim of empty ones, so that a jump is a fixed offset and needs no test:
-//!
-//! ```text
-//!   0  .  .  .  .  .  .  .  .  .  .
-//!  10  .  .  .  .  .  .  .  .  .  .
-//!  20  . a8 b8 c8 d8 e8 f8 g8 h8  .
-//!  30  . a7 b7 c7 d7 e7 f7 g7 h7  .     and so on, to two empty rows below rank 1
-//! ```
+//! A block of games, all played at once.
 
+use super::board::Knight;
 use super::choice::choose;
 use super::{Policy, Tally};
-use crate::rules::jumps;
-use crate::{Colour, Position, Square, Squares};
-use bitply_core::simd::{Block, Vector};
-use bitply_core::{BlockRng, VectorRng, dispatch, logic};
+use crate::{Colour, Position};
+use bitply_core::simd::{Block, Isa, Vector};
+use bitply_core::{BitGrid, BlockRng, dispatch, logic};
 
-type Planes<V> = [V; 120];
-
-/// A square and its jumps lie within so many planes, with the square in the middle.
-const WINDOW: usize = 43;
-const MIDDLE: usize = WINDOW / 2;
-/// Where the jumps land in a window, in the order of their squares. Read backwards, it is where they come from.
-const LANDINGS: [usize; 8] = [0, 2, 9, 13, 29, 33, 40, 42];
-
-#[inline(always)]
-fn window_start(square: Square) -> usize {
-    10 * square.cell().y + square.cell().x
+/// A position as plain numbers, with a bit for each colour in the last two.
+#[derive(Clone, Copy)]
+struct Start {
+    free: u64,
+    /// Each knight's square, a byte for each.
+    knights: u32,
+    mover: usize,
+    is_in: u32,
+    is_dark: u32,
 }
 
-dispatch! {
-    pub(super) fn play(policy: Policy, start: &Position, games: usize, streams: &BlockRng, tally: &mut Tally) = play_block::<_>
+/// How the games ended. Each is one bit of every block.
+struct Ends {
+    /// At first, the games to play.
+    is_in: [Block; 3],
+    outlasted_one: [Block; 3],
+    outlasted_two: [Block; 3],
+    /// The number of moves in binary, its lowest bit first.
+    moves: [Block; 6],
 }
 
-#[inline(always)]
-fn play_block<V: Vector>(
-    cpu: V::Cpu,
-    policy: Policy,
-    start: &Position,
-    games: usize,
-    streams: &BlockRng,
-    tally: &mut Tally,
-) {
+/// Adds up to a block of games to the tally.
+pub(super) fn play(isa: Isa, policy: Policy, position: &Position, games: usize, streams: &BlockRng, tally: &mut Tally) {
+    let Some(mover) = position.to_move() else { return };
     let mut lanes = Block::ZERO;
     for (number, word) in lanes.0.iter_mut().enumerate() {
         *word = u64::MAX.unbounded_shr((64 * (number + 1)).saturating_sub(games) as u32);
     }
-    for part in 0..games.div_ceil(64 * V::WORDS).min(V::PARTS) {
-        play_part(V::splat(cpu, 0), V::load(cpu, &lanes, part), policy, start, streams.load(cpu, part), tally);
-    }
-}
-
-#[inline(always)]
-fn play_part<V: Vector>(zero: V, lanes: V, policy: Policy, start: &Position, mut rng: VectorRng<V>, tally: &mut Tally) {
-    let Some(first) = start.to_move() else { return };
-    let (mut free, mut knights) = ([zero; 120], [[zero; 120]; 3]);
-    for square in Square::each_of(start.free()) {
-        free[window_start(square) + MIDDLE] = lanes;
-    }
-    // For each knight: the games that it is in, and the squares that it may be on in any of them.
-    let (mut is_in, mut places) = ([zero; 3], [Squares::EMPTY; 3]);
+    let mut start = Start { free: position.free().words()[0], knights: 0, mover: mover as usize, is_in: 0, is_dark: 0 };
+    let none = [Block::ZERO; 3];
+    let mut ends = Ends { is_in: none, outlasted_one: none, outlasted_two: none, moves: [Block::ZERO; 6] };
     for colour in Colour::ALL {
-        let (player, square) = (colour as usize, start.knight(colour));
-        if start.scores()[player].is_none() {
-            is_in[player] = lanes;
-            places[player] = square.alone();
-            knights[player][window_start(square) + MIDDLE] = lanes;
+        let (player, square) = (colour as usize, position.knight(colour).index() as u32);
+        start.knights |= square << (8 * player);
+        start.is_dark |= ((square / 8 + square) % 2) << player;
+        if position.scores()[player].is_none() {
+            start.is_in |= 1 << player;
+            ends.is_in[player] = lanes;
         }
     }
-
-    let (mut outlasted_one, mut outlasted_two) = ([zero; 3], [zero; 3]);
-    let mut with_exits = [[zero; 120]; 2];
-    let (mut mover, mut unfinished) = (first, lanes);
-    while count_bits(unfinished) > 0 {
-        let player = mover as usize;
-        let mut choices = jumps_to(zero, &knights[player], &free, places[player], unfinished);
-        let (can_move, landings) = (any(choices), jumps(places[player]) & start.free());
-        tally.moves += count_bits(can_move);
-        if policy == Policy::Careful {
-            mark_exits(zero, &free, landings, &mut with_exits);
-            for targets in &with_exits {
-                choices = prefer(jumps_to(zero, &knights[player], targets, places[player], unfinished), choices);
-            }
-        }
-        jump(zero, &mut knights[player], &mut free, landings, choose(zero, choices, &mut rng));
-        places[player] = landings;
-        knights[player][window_start(start.knight(mover)) + MIDDLE] = zero;
-
-        let leaves = is_in[player] & unfinished & !can_move;
-        is_in[player] = is_in[player] ^ leaves;
-        for other in 0..3 {
-            let outlasts = leaves & is_in[other];
-            outlasted_two[other] = outlasted_two[other] | (outlasts & outlasted_one[other]);
-            outlasted_one[other] = outlasted_one[other] | outlasts;
-        }
-        unfinished = is_in[0].majority(is_in[1], is_in[2]);
-        mover = mover.next();
-        if start.scores()[mover as usize].is_some() {
-            mover = mover.next();
-        }
+    match policy {
+        Policy::Random => random_games(isa, start, games, streams, &mut ends),
+        Policy::Careful => careful_games(isa, start, games, streams, &mut ends),
     }
+    let count = |block: &Block| block.0.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+    tally.moves += (0..6).map(|bit| count(&ends.moves[bit]) << bit).sum::<u64>();
     for player in 0..3 {
-        tally.wins[player] += count_bits(is_in[player]);
-        tally.scores[player] += (count_bits(outlasted_one[player]) + count_bits(outlasted_two[player])) as i64;
+        tally.wins[player] += count(&ends.is_in[player]);
+        tally.scores[player] += (count(&ends.outlasted_one[player]) + count(&ends.outlasted_two[player])) as i64;
     }
 }
 
-/// For each direction, those of the `games` in which the knight finds one of the `targets` that way.
+dispatch! { fn random_games(start: Start, games: usize, streams: &BlockRng, ends: &mut Ends) = play_block::<_, false> }
+dispatch! { fn careful_games(start: Start, games: usize, streams: &BlockRng, ends: &mut Ends) = play_block::<_, true> }
+
 #[inline(always)]
-fn jumps_to<V: Vector>(zero: V, knight: &Planes<V>, targets: &Planes<V>, places: Squares, games: V) -> [V; 8] {
-    let mut legal = [zero; 8];
-    for square in Square::each_of(places) {
-        let (is_here, around) = (knight[window_start(square) + MIDDLE], &targets[window_start(square)..][..WINDOW]);
-        for direction in 0..8 {
-            legal[direction] = logic!(|a, b, c| a | (b & c), legal[direction], is_here, around[LANDINGS[direction]]);
+fn play_block<V: Vector, const IS_CAREFUL: bool>(
+    cpu: V::Cpu,
+    start: Start,
+    games: usize,
+    streams: &BlockRng,
+    ends: &mut Ends,
+) {
+    let (zero, policy) = (V::splat(cpu, 0), if IS_CAREFUL { Policy::Careful } else { Policy::Random });
+    let (mut first_free, mut first_knights) = ([[[zero; 4]; 8]; 2], [Knight([[zero; 3]; 2]); 3]);
+    for square in 0..64 {
+        let (x, y) = (square % 8, square / 8);
+        first_free[(x + y) % 2][y][x / 2] = V::splat(cpu, (start.free >> square & 1).wrapping_neg());
+    }
+    for bit in 0..18 {
+        let is_set = u64::from(start.knights >> (bit / 6 * 8 + bit % 6) & 1);
+        first_knights[bit / 6].0[bit % 6 / 3][bit % 3] = V::splat(cpu, is_set.wrapping_neg());
+    }
+    for part in 0..games.div_ceil(64 * V::WORDS).min(V::PARTS) {
+        let (mut free, mut knights, mut rng) = (first_free, first_knights, streams.load(cpu, part));
+        let (mut is_in, mut outlasted_one, mut outlasted_two) = ([zero; 3], [zero; 3], [zero; 3]);
+        for (is_in, block) in is_in.iter_mut().zip(&ends.is_in) {
+            *is_in = V::load(cpu, block, part);
+        }
+        let (mut player, mut is_dark, mut moves) = (start.mover % 3, start.is_dark, [zero; 6]);
+        loop {
+            let unfinished = is_in[0].majority(is_in[1], is_in[2]);
+            if is_empty(unfinished) {
+                break;
+            }
+            let (shade, plays) = (is_dark as usize >> player & 1, is_in[player] & unfinished);
+            let mut choices = knights[player].targets(zero, &free[1 - shade]);
+            for direction in &mut choices {
+                *direction = *direction & plays;
+            }
+            let can_move = any(choices);
+            if IS_CAREFUL {
+                let exits = knights[player].exits(zero, &free[shade]);
+                for bit in [2, 1, 0] {
+                    choices = prefer(choices, &exits, bit);
+                }
+            }
+            knights[player].jump(choose(zero, choices, policy.draws(), &mut rng), &mut free[1 - shade]);
+            is_dark ^= 1 << player;
+
+            let mut carry = can_move;
+            for bit in &mut moves {
+                *bit = *bit ^ carry;
+                carry = carry & !*bit;
+            }
+            let leaves = plays & !can_move;
+            is_in[player] = is_in[player] ^ leaves;
+            for other in 0..3 {
+                let outlasts = leaves & is_in[other];
+                outlasted_two[other] = outlasted_two[other] | (outlasts & outlasted_one[other]);
+                outlasted_one[other] = outlasted_one[other] | outlasts;
+            }
+            player = (player + 1) % 3;
+            player = (player + usize::from(start.is_in >> player & 1 == 0)) % 3;
+        }
+        for player in 0..3 {
+            is_in[player].store(&mut ends.is_in[player], part);
+            outlasted_one[player].store(&mut ends.outlasted_one[player], part);
+            outlasted_two[player].store(&mut ends.outlasted_two[player], part);
+        }
+        for (bit, block) in moves.iter().zip(&mut ends.moves) {
+            bit.store(block, part);
         }
     }
-    for direction in &mut legal {
-        *direction = *direction & games;
-    }
-    legal
 }
 
-/// Notes the games in which each of these squares is free and has one onward jump or more, and two or more.
+/// The `choices` whose `exits` have this bit, in each game that has any such, and all of them in the rest.
 #[inline(always)]
-fn mark_exits<V: Vector>(zero: V, free: &Planes<V>, squares: Squares, with_exits: &mut [Planes<V>; 2]) {
-    for square in Square::each_of(squares) {
-        let (around, mut one, mut two) = (&free[window_start(square)..][..WINDOW], zero, zero);
-        for landing in LANDINGS {
-            two = logic!(|a, b, c| a | (b & c), two, one, around[landing]);
-            one = one | around[landing];
-        }
-        with_exits[0][window_start(square) + MIDDLE] = one & around[MIDDLE];
-        with_exits[1][window_start(square) + MIDDLE] = two & around[MIDDLE];
+fn prefer<V: Vector>(mut choices: [V; 8], exits: &[[V; 3]; 8], bit: usize) -> [V; 8] {
+    let mut has_better = choices[0] & exits[0][bit];
+    for direction in 1..8 {
+        has_better = logic!(|a, b, c| a | (b & c), has_better, choices[direction], exits[direction][bit]);
     }
-}
-
-/// The `better` directions in each game that has any, and the `others` in the rest.
-#[inline(always)]
-fn prefer<V: Vector>(mut better: [V; 8], others: [V; 8]) -> [V; 8] {
-    let has_better = any(better);
     for direction in 0..8 {
-        better[direction] = logic!(|a, b, c| a | (b & !c), better[direction], others[direction], has_better);
+        choices[direction] = logic!(|a, b, c| a & (b | !c), choices[direction], exits[direction][bit], has_better);
     }
-    better
+    choices
 }
 
 #[inline(always)]
@@ -151,24 +151,9 @@ fn any<V: Vector>([a, b, c, d, e, f, g, h]: [V; 8]) -> V {
     a | b | c | d | e | f | g | h
 }
 
-/// A jump changes the shade of the square, so the planes that are written are not those that are read.
-/// What the last jump left behind is overwritten wherever the next could read it.
 #[inline(always)]
-fn jump<V: Vector>(zero: V, knight: &mut Planes<V>, free: &mut Planes<V>, landings: Squares, chosen: [V; 8]) {
-    for square in Square::each_of(landings) {
-        let (around, mut arrives) = (&mut knight[window_start(square)..][..WINDOW], zero);
-        for direction in 0..8 {
-            arrives = logic!(|a, b, c| a | (b & c), arrives, chosen[direction], around[LANDINGS[7 - direction]]);
-        }
-        around[MIDDLE] = arrives;
-        let is_free = &mut free[window_start(square) + MIDDLE];
-        *is_free = *is_free ^ arrives;
-    }
-}
-
-#[inline(always)]
-fn count_bits<V: Vector>(vector: V) -> u64 {
+fn is_empty<V: Vector>(vector: V) -> bool {
     let mut block = Block::ZERO;
     vector.store(&mut block, 0);
-    block.0[..V::WORDS].iter().map(|word| u64::from(word.count_ones())).sum()
+    block.0[..V::WORDS].iter().fold(0, |any, word| any | word) == 0
 }

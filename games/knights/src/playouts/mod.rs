@@ -1,5 +1,6 @@
 //! Bit-sliced playouts, 512 games at a time. Each game is one bit of a [`Block`], and each square has a block.
 
+mod board;
 mod choice;
 mod kernel;
 #[cfg(any(test, feature = "arena"))]
@@ -15,8 +16,16 @@ use bitply_core::{BlockRng, Rng};
 pub(crate) enum Policy {
     /// All of them.
     Random,
-    /// Heavy playouts: those with two onward jumps or more; failing that, those with one; failing that, all.
+    /// Heavy playouts: those with the most onward jumps, of which no more than four count.
     Careful,
+}
+
+impl Policy {
+    /// The random bits that a choice takes. Those of heavy playouts only break ties, and need not be as even.
+    #[inline(always)]
+    fn draws(self) -> usize {
+        if self == Self::Random { 12 } else { 4 }
+    }
 }
 
 /// The totals of some games.

@@ -1,6 +1,5 @@
 //! The kernel's games again, from the same random bits, on the array reference.
 
-use super::choice::DRAWS;
 use super::{Policy, Tally};
 use crate::Position;
 use crate::reference::Board;
@@ -28,7 +27,7 @@ pub(crate) fn replay(policy: Policy, start: &Position, games: u32, rng: &mut Rng
             streams = (0..Block::WORDS).map(|_| rng.split()).collect();
         }
         let (mut stream, mut turns) = (streams[game % Block::BITS / 64].clone(), round.iter().cycle());
-        let mut draw = || (0..DRAWS).map(|place| (stream.next_u64() >> (game % 64) & 1) << place).sum::<u64>();
+        let mut draw = || (0..policy.draws()).map(|place| (stream.next_u64() >> (game % 64) & 1) << place).sum::<u64>();
         let (mut board, mut moves) = (Board::from(start), 0);
         while let Some(mover) = board.to_move() {
             // A knight that has left this game still has its turn in the others.
@@ -37,10 +36,10 @@ pub(crate) fn replay(policy: Policy, start: &Position, games: u32, rng: &mut Rng
             }
             let mut choices = board.moves();
             if policy == Policy::Careful {
-                let most = choices.iter().map(|&to| board.onward_jumps(to).min(2)).max();
+                let most = choices.iter().map(|&to| board.onward_jumps(to).min(4)).max();
                 choices.retain(|&to| Some(board.onward_jumps(to)) >= most);
             }
-            board.play(choices[(draw() as usize * choices.len()) >> DRAWS]);
+            board.play(choices[(draw() as usize * choices.len()) >> policy.draws()]);
             moves += 1;
         }
         tally.add(moves, board.scores());

@@ -88,6 +88,6 @@ fn a_match_needs_three_sides_and_has_no_sequential_test() {
 fn the_fingerprint_of_the_search_holds() {
     let (mut player, start) = (player("mcts:sims=300"), bitply_knights::Position::seeded_start(0, 0));
     let analysis = player.analyze(&start, 1, &mut Rng::new(0), Observer::default()).unwrap();
-    assert_eq!((analysis.best.to_string().as_str(), analysis.depth), ("c6", 4));
-    assert!((analysis.moves[0].value.unwrap() - 0.997_051_886_8).abs() < 1e-9, "{analysis:?}");
+    assert_eq!((analysis.best.to_string().as_str(), analysis.depth), ("a2", 4));
+    assert!((analysis.moves[0].value.unwrap() - 1.005_063_657_4).abs() < 1e-9, "{analysis:?}");
 }
