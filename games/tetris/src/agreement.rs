@@ -54,8 +54,8 @@ fn random_field(rng: &mut Rng) -> Field {
 
 pub(crate) fn the_fast_matcher_agrees_on_any_field_with_either_ties() {
     let mut by_kind = [0; 3];
-    // The larger sizes need each width of table, and then more than the tables hold.
-    for (seed, patterns) in (0..).zip([0, 1, 7, 30, 30, 60, 200, 200, 700, 2_500, 5_000, 11_000]) {
+    // The smaller sizes fit registers. The larger need each width of table, and then more than the tables hold.
+    for (seed, patterns) in (0..).zip([0, 1, 7, 30, 30, 60, 120, 160, 200, 200, 700, 2_500, 5_000, 11_000]) {
         let rng = &mut Rng::new(seed);
         let program = random_program(rng, patterns);
         let players = Vec::from_iter(

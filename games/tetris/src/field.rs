@@ -123,20 +123,23 @@ impl Field {
 
     #[inline(always)]
     pub(crate) fn drop_with<S: Simd>(&mut self, simd: S, placement: Placement) -> Landing {
-        let (stamp, row) = (&STAMPS[placement.shape.number()], self.resting_row(placement));
+        self.land(simd, placement, self.resting_row(placement))
+    }
+
+    /// The same for a caller that knows the [`resting_row`](Self::resting_row).
+    #[inline(always)]
+    pub(crate) fn land<S: Simd>(&mut self, simd: S, placement: Placement, row: u32) -> Landing {
+        let stamp = &STAMPS[placement.shape.number()];
         let piece = load(simd, &stamp.columns[LANES - placement.column().min(WIDTH - 1)..]);
         let mut columns = load(simd, &self.0) | piece << GROUND << splat(simd, row);
-        let gaps = load(simd, &NUMBERS).simd_lt(WIDTH as u32).select(!columns, splat(simd, 0));
-        let mut full = !in_any(gaps) & !EMPTY_COLUMN;
-        let cleared = full.count_ones();
+        let inside = load(simd, &NUMBERS).simd_lt(WIDTH as u32);
+        let mut full = in_all(inside.select(columns & !EMPTY_COLUMN, splat(simd, u32::MAX)));
+        let cleared = full[0].count_ones();
         // The first turn changes nothing if no row is full. Asking would be a branch that is often mispredicted.
-        loop {
-            let below = full.wrapping_sub(1) & !full;
+        for _ in 0..cleared.max(1) {
+            let below = (full - 1) & !full;
             columns = (columns & below) | (columns >> 1 & !below);
-            full = (full & full.wrapping_sub(1)) >> 1;
-            if full == 0 {
-                break;
-            }
+            full = (full & (full - 1)) >> 1;
         }
         self.0 = columns.to_array();
         Landing { top: row + stamp.height, cleared }

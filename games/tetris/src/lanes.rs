@@ -39,6 +39,15 @@ pub(crate) fn in_any<S: Simd>(numbers: u32x16<S>) -> u32 {
     (two | two.rotate_elements_left::<1>())[0]
 }
 
+/// The bits that every lane has, in every lane.
+#[inline(always)]
+pub(crate) fn in_all<S: Simd>(numbers: u32x16<S>) -> u32x16<S> {
+    let eight = numbers & numbers.rotate_elements_left::<8>();
+    let four = eight & eight.rotate_elements_left::<4>();
+    let two = four & four.slide_within_blocks::<2>(four);
+    two & two.slide_within_blocks::<1>(two)
+}
+
 #[inline(always)]
 pub(crate) fn is_zero<S: Simd>(numbers: u32x16<S>) -> bool {
     numbers.simd_eq(0).all_true()

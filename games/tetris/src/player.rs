@@ -153,9 +153,9 @@ fn program_kernel<V: Vector>(
 ) -> usize {
     let (simd, before, boards) = (V::token(cpu), game.pieces, &mut Boards::new());
     for &piece in pieces {
-        let (pattern, placement) =
+        let (pattern, placement, row) =
             matcher.choose(simd, boards, &game.field, piece, has_random_ties.then_some(|count| game.ties.below(count)));
-        let (lines, is_last) = game.field.drop_with(simd, placement).outcome();
+        let (lines, is_last) = game.field.land(simd, placement, row).outcome();
         if let Some(times) = fired.get_mut(pattern) {
             *times += 1;
         }

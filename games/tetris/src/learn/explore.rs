@@ -81,9 +81,9 @@ fn kernel<V: Vector>(
                 fields[taken] = field;
                 taken += 1;
             }
-            let (_, placement) =
+            let (_, placement, row) =
                 matcher.choose(simd, boards, &field, Piece::ALL[draw as usize % 7], None::<fn(u32) -> u32>);
-            if field.drop_with(simd, placement).outcome().1 {
+            if field.land(simd, placement, row).outcome().1 {
                 visits.losses += weights[height];
                 field = Field::EMPTY;
             }

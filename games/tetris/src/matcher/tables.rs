@@ -13,6 +13,7 @@ use bitply_core::simd::{Block, Vector};
 use fearless_simd::{mask32x16, u64x2, u64x4, u64x8};
 use std::array::from_fn;
 use std::hint::black_box;
+use std::ops::Range;
 use std::slice::from_raw_parts;
 
 /// A view has this many rows below the anchor, and as many above.
@@ -23,7 +24,7 @@ const HIGHER: u32 = 1 << ROWS;
 const VIEWS: usize = 2 * HIGHER as usize;
 /// A little more than a table, so that the same view in each does not fall in the same set of the cache.
 const PITCH: usize = VIEWS + 12;
-const DISTANCES: usize = 2 * WIDTH - 1;
+pub(super) const DISTANCES: usize = 2 * WIDTH - 1;
 /// After the views come the sets that the walls, the floor and the top allow, by anchor and height.
 const BOUNDS: usize = DISTANCES * PITCH;
 const HEIGHTS: usize = 32;
@@ -46,9 +47,23 @@ pub(crate) struct Tables {
 
 /// What the patterns demand of the column at one distance.
 #[derive(Clone, Copy, Default)]
-struct Demand {
-    full: u32,
-    empty: u32,
+pub(super) struct Demand {
+    pub(super) full: u32,
+    pub(super) empty: u32,
+}
+
+/// The first pattern that matches, and the anchors of its lowest matches. If none does, `bit` is past the last pattern.
+#[derive(Clone, Copy)]
+pub(super) struct Match {
+    pub(super) bit: u32,
+    pub(super) anchors: u16,
+    pub(super) height: u32,
+}
+
+/// Where the walls, the floor and the top let a pattern's anchor be.
+pub(super) struct Bounds {
+    pub(super) anchors: Vec<usize>,
+    pub(super) heights: Range<usize>,
 }
 
 impl Tables {
@@ -99,26 +114,16 @@ impl Tables {
     }
 
     fn fill_bounds(&mut self, bit: usize, pattern: &Pattern, anchor: usize) {
-        let (shape, [[left, right], [bottom, top]]) = (pattern.shape, pattern.bounds());
-        for column in 0..=(WIDTH - shape.width()) as i32 {
-            let is_wall = |x: i32| !(0..WIDTH as i32).contains(&(column + x));
-            if column + left < -1
-                || column + right > WIDTH as i32
-                || pattern.tests.iter().any(|test| !test.is_full && is_wall(test.x))
-            {
-                continue;
-            }
-            // The views show the floor as full, so only what lies under it is left to refuse.
-            for row in (-1 - bottom).max(0)..HEIGHT as i32 - top {
-                let set = BOUNDS + (column as usize + anchor) * HEIGHTS + row as usize + shape.bottom(anchor);
-                *self.word(set, bit / 64) |= 1 << (bit % 64);
+        let Bounds { anchors, heights } = bounds(pattern, anchor);
+        for anchor in anchors {
+            for height in heights.clone() {
+                *self.word(BOUNDS + anchor * HEIGHTS + height, bit / 64) |= 1 << (bit % 64);
             }
         }
     }
 
-    /// The first pattern that matches, and the anchors of its lowest matches. Without one there are no anchors.
     #[inline(always)]
-    pub(super) fn first_match(&self, isa: bitply_core::simd::Isa, field: &Field) -> (u32, u16) {
+    pub(super) fn first_match(&self, isa: bitply_core::simd::Isa, field: &Field) -> Match {
         match self.words {
             2 => look_up_128(isa, self, field),
             4 => look_up_256(isa, self, field),
@@ -127,7 +132,21 @@ impl Tables {
     }
 }
 
-fn demands(pattern: &Pattern, anchor: usize) -> [Demand; DISTANCES] {
+pub(super) fn bounds(pattern: &Pattern, anchor: usize) -> Bounds {
+    let (shape, [[left, right], [bottom, top]]) = (pattern.shape, pattern.bounds());
+    let fits = |&column: &i32| {
+        let is_wall = |x: i32| !(0..WIDTH as i32).contains(&(column + x));
+        column + left >= -1
+            && column + right <= WIDTH as i32
+            && pattern.tests.iter().all(|test| test.is_full || !is_wall(test.x))
+    };
+    let anchors = (0..=(WIDTH - shape.width()) as i32).filter(fits).map(|column| column as usize + anchor).collect();
+    // The views show the floor as full, so only what lies under it is left to refuse.
+    let [lowest, end] = [(-1 - bottom).max(0), HEIGHT as i32 - top].map(|row| row as usize + shape.bottom(anchor));
+    Bounds { anchors, heights: lowest..end }
+}
+
+pub(super) fn demands(pattern: &Pattern, anchor: usize) -> [Demand; DISTANCES] {
     let (mut demands, shape) = ([Demand::default(); DISTANCES], pattern.shape);
     let place = |x: i32, y: i32| ((x + WIDTH as i32 - 1) as usize - anchor, y - shape.bottom(anchor) as i32 + REACH);
     for test in &pattern.tests {
@@ -141,12 +160,12 @@ fn demands(pattern: &Pattern, anchor: usize) -> [Demand; DISTANCES] {
     demands
 }
 
-dispatch! { fn look_up_128(tables: &Tables, field: &Field) -> (u32, u16) = look_up::<_, 2> }
-dispatch! { fn look_up_256(tables: &Tables, field: &Field) -> (u32, u16) = look_up::<_, 4> }
-dispatch! { fn look_up_512(tables: &Tables, field: &Field) -> (u32, u16) = look_up::<_, 8> }
+dispatch! { fn look_up_128(tables: &Tables, field: &Field) -> Match = look_up::<_, 2> }
+dispatch! { fn look_up_256(tables: &Tables, field: &Field) -> Match = look_up::<_, 4> }
+dispatch! { fn look_up_512(tables: &Tables, field: &Field) -> Match = look_up::<_, 8> }
 
 #[inline(always)]
-fn look_up<V: Vector, const WORDS: usize>(cpu: V::Cpu, tables: &Tables, field: &Field) -> (u32, u16) {
+fn look_up<V: Vector, const WORDS: usize>(cpu: V::Cpu, tables: &Tables, field: &Field) -> Match {
     let simd = V::token(cpu);
     match WORDS {
         2 => look_up_in(simd, tables, field, u64x2::load_array(simd, [!0; 2])),
@@ -157,12 +176,7 @@ fn look_up<V: Vector, const WORDS: usize>(cpu: V::Cpu, tables: &Tables, field: &
 
 #[inline(always)]
 #[allow(unsafe_code)]
-fn look_up_in<S: Simd, Set: SimdInt<S, Element = u64>>(
-    simd: S,
-    tables: &Tables,
-    field: &Field,
-    all: Set,
-) -> (u32, u16) {
+fn look_up_in<S: Simd, Set: SimdInt<S, Element = u64>>(simd: S, tables: &Tables, field: &Field, all: Set) -> Match {
     assert!(tables.words == Set::LEN);
     let (heights, words) = (field.heights(simd), Set::LEN as u32);
     let mut places = [heights; WIDTH + 1];
@@ -189,11 +203,15 @@ fn look_up_in<S: Simd, Set: SimdInt<S, Element = u64>>(
     }
     let word = (any.simd_ne(0).to_bitmask() | 1 << (Set::LEN - 1)).trailing_zeros() as usize % Set::LEN;
     let (sets, any) = black_box((&sets, &any));
-    let (bit, mut anchors) = (any[word].trailing_zeros() % 64, 0);
+    let (bit, mut anchors) = (any[word].trailing_zeros(), 0);
     for (anchor, set) in sets.iter().enumerate() {
-        anchors |= (set[word] >> bit & 1) << anchor;
+        anchors |= (set[word] >> (bit % 64) & 1) << anchor;
     }
     let matched = mask32x16::from_bitmask(simd, anchors);
     let lowest = matched.select(heights, splat(simd, u32::MAX)).reduce_min();
-    (64 * word as u32 + bit, (heights.simd_eq(lowest).to_bitmask() & anchors) as u16)
+    Match {
+        bit: 64 * word as u32 + bit,
+        anchors: (heights.simd_eq(lowest).to_bitmask() & anchors) as u16,
+        height: lowest,
+    }
 }
