@@ -20,7 +20,13 @@ const DEPTH: u32 = 16;
 /// Times every ladder on one thread, at each instruction set up to `top`.
 pub fn ladders(top: Isa, seed: u64) -> Vec<Ladder> {
     let isas = Vec::from_iter(Isa::available().filter(|&isa| isa <= top));
-    let own = [win_tests(&isas, seed), playouts(&isas, seed), simulations(top, seed), searches(&isas)];
+    let own = [
+        win_tests(&isas, seed),
+        playouts(RULE, &isas, seed),
+        playouts(Rule::Renju, &isas, seed),
+        simulations(top, seed),
+        searches(&isas),
+    ];
     own.into_iter().chain(crate::guided::bench::ladders(&isas, top, seed)).collect()
 }
 
@@ -43,19 +49,20 @@ fn win_tests(isas: &[Isa], seed: u64) -> Ladder {
     Ladder::race("win test, 20x20", [rung("loops".to_owned(), seconds)].into_iter().chain(by_shifts).collect())
 }
 
-fn playouts(isas: &[Isa], seed: u64) -> Ladder {
+fn playouts(rule: Rule, isas: &[Isa], seed: u64) -> Ladder {
     const GAMES: u64 = 10_000;
-    let (start, rngs) = (Position::new(SMALL, RULE), || (0..GAMES).map(|game| Rng::stream(seed, game)));
+    let (start, rngs) = (Position::new(SMALL, rule), || (0..GAMES).map(|game| Rng::stream(seed, game)));
     let grid = Grid::from(&start);
     let (expected, seconds) =
         time(|| Vec::from_iter(rngs().map(|mut rng| grid.clone().playout(Colour::Black, &mut rng))));
     let rung = |name: String, seconds: f64| Rung::new(name, &[("playouts_per_second", GAMES as f64 / seconds)]);
     let by_lines = isas.iter().map(|&isa| {
-        let game = Gomoku::on(SMALL, RULE, isa);
+        let game = Gomoku::on(SMALL, rule, isa);
         let (found, seconds) = time(|| Vec::from_iter(rngs().map(|mut rng| game.playout(&start, &mut rng))));
         rung(format!("bitboards, {isa}"), seconds).checked(found == expected, "its games differ")
     });
-    Ladder::race("playouts, 15x15", [rung("array".to_owned(), seconds)].into_iter().chain(by_lines).collect())
+    let name = if rule == RULE { "playouts, 15x15" } else { "playouts of Renju, 15x15" };
+    Ladder::race(name, [rung("array".to_owned(), seconds)].into_iter().chain(by_lines).collect())
 }
 
 fn simulations(isa: Isa, seed: u64) -> Ladder {

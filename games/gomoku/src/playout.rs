@@ -3,7 +3,7 @@
 
 use crate::geometry::{MOST_POINTS, STRIDE};
 use crate::rules::lines::Lines;
-use crate::{Outcome, Point, Position, Rule, Size};
+use crate::{Colour, Outcome, Point, Position, Rule, Size};
 use bitply_core::simd::Vector;
 use bitply_core::{BitGrid, Rng, dispatch};
 use fearless_simd::{prelude::*, u32x16, u64x8};
@@ -122,18 +122,21 @@ impl Deck {
         self.take(rng.below(self.left as u32) as usize)
     }
 
-    /// Draws again while the point is forbidden. Black loses when all are.
-    fn draw_allowed(&mut self, lines: &mut Lines, rng: &mut Rng) -> Result<Point, Outcome> {
+    /// Plays Black's draw, or draws again while it is forbidden. Black loses when all points are.
+    #[inline(always)]
+    fn play_allowed(&mut self, mut index: usize, lines: &mut Lines, rng: &mut Rng) -> Option<Outcome> {
         let mut allowed = self.left;
-        loop {
-            let index = rng.below(allowed as u32) as usize;
-            let Some(foul) = lines.foul(self.at(index)) else { return Ok(self.take(index)) };
+        while let Some(foul) = lines.foul(self.at(index)) {
             allowed -= 1;
             if allowed == 0 {
-                return Err(Outcome::Foul(foul));
+                return Some(Outcome::Foul(foul));
             }
             self.numbers.swap(index, allowed);
+            index = rng.below(allowed as u32) as usize;
         }
+        let point = self.take(index);
+        lines.toggle(point, Colour::Black);
+        lines.wins(point, Colour::Black).then_some(Outcome::Five(Colour::Black))
     }
 }
 
@@ -165,6 +168,37 @@ fn quiet_plies<S: Simd>(simd: S, rows: &mut Rows, height: usize, deck: &mut Deck
     quiet
 }
 
+/// A foul can disappear again, so Renju has no batches. One test and one branch clear nearly all of Black's moves instead.
+#[inline(always)]
+fn renju_playout(position: &Position, deck: &mut Deck, most: usize, rng: &mut Rng) -> (Option<Outcome>, u32) {
+    // A copy of the generator stays in registers.
+    let (mut lines, mut local) = (position.lines(), rng.clone());
+    let (mut ply, mut is_black) = (0, position.to_move() == Colour::Black);
+    let outcome = loop {
+        if is_black && ply < most {
+            ply += 1;
+            let index = local.below(deck.left as u32) as usize;
+            if lines.is_quiet(deck.at(index)) {
+                lines.toggle(deck.take(index), Colour::Black);
+            } else if let Some(outcome) = deck.play_allowed(index, &mut lines, &mut local) {
+                break Some(outcome);
+            }
+        }
+        if ply == most {
+            break (most == deck.count).then_some(Outcome::Full);
+        }
+        ply += 1;
+        let point = deck.draw(&mut local);
+        lines.toggle(point, Colour::White);
+        if lines.wins(point, Colour::White) {
+            break Some(Outcome::Five(Colour::White));
+        }
+        is_black = true;
+    };
+    *rng = local;
+    (outcome, ply as u32)
+}
+
 /// The outcome and the moves made. The outcome is `None` if the horizon came first.
 #[inline(always)]
 fn playout_kernel<V: Vector>(cpu: V::Cpu, position: &Position, horizon: u32, rng: &mut Rng) -> (Option<Outcome>, u32) {
@@ -172,23 +206,17 @@ fn playout_kernel<V: Vector>(cpu: V::Cpu, position: &Position, horizon: u32, rng
     deck.fill(&rows, position.size());
     let (most, height) = (deck.count.min(horizon as usize), position.size().height());
     let mover = |ply: usize| if ply.is_multiple_of(2) { position.to_move() } else { !position.to_move() };
-    // Any move of Black's may be a foul, so Renju has no batches.
-    let quiet =
-        if rule == Rule::Renju { 0 } else { quiet_plies(V::token(cpu), &mut rows, height, &mut deck, most, rng) };
+    if rule == Rule::Renju {
+        return renju_playout(position, &mut deck, most, rng);
+    }
+    let quiet = quiet_plies(V::token(cpu), &mut rows, height, &mut deck, most, rng);
     if rule == Rule::Freestyle && quiet < most {
         return (Some(Outcome::Five(mover(quiet))), quiet as u32 + 1);
     }
     let mut lines = position.lines();
     (0..quiet).for_each(|ply| lines.toggle(deck.drawn(ply), mover(ply)));
     for ply in quiet..most {
-        let point = match ply < deck.count - deck.left {
-            true => deck.drawn(ply),
-            false if rule.has_fouls(mover(ply)) => match deck.draw_allowed(&mut lines, rng) {
-                Ok(point) => point,
-                Err(foul) => return (Some(foul), ply as u32 + 1),
-            },
-            false => deck.draw(rng),
-        };
+        let point = if ply < deck.count - deck.left { deck.drawn(ply) } else { deck.draw(rng) };
         lines.toggle(point, mover(ply));
         if lines.wins(point, mover(ply)) {
             return (Some(Outcome::Five(mover(ply))), ply as u32 + 1);

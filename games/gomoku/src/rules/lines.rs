@@ -31,14 +31,6 @@ impl View {
         let mask = (1 << (2 * RADIUS)) - 1;
         [(self.0 >> (2 * (REACH - RADIUS)) & mask) as usize, (self.0 >> (2 * REACH + 2) & mask) as usize]
     }
-
-    /// Whether the side has five or more in a row here, whatever the rule makes of them.
-    #[inline(always)]
-    fn has_run_of_five(self, colour: Colour) -> bool {
-        let own = (self.0 ^ self.0 >> 1) & self.0 >> colour as u32 & LOW_BITS >> (62 - 4 * REACH);
-        let pairs = own & own >> 2;
-        pairs & pairs >> 4 & own >> 8 != 0
-    }
 }
 
 /// A line's word, rotated so that one point is in bits 21 and 20. It holds the view from each point within [`REACH`].
@@ -81,21 +73,21 @@ fn locate(point: Point, direction: usize) -> (usize, u32) {
 }
 
 impl Lines {
+    /// It has no branch, so that a playout's kernel makes it with vectors.
+    #[inline(always)]
     pub fn new(size: Size, rule: Rule) -> Self {
-        let (width, height) = (size.width() as isize, size.height() as isize);
-        let open = |first: isize, end: isize| {
-            if first < end { !(((1 << (2 * (end - first))) - 1) << (2 * (first + REACH as isize))) } else { u64::MAX }
-        };
-        let word = |direction: usize, number: isize| {
-            let shift = number + 1 - Size::MOST_SIDE as isize;
-            match direction {
-                0 => open(0, if number < height { width } else { 0 }),
-                1 => open(0, if number < width { height } else { 0 }),
-                2 => open(shift.max(0), width.min(shift + height)),
-                _ => open((number + 1 - height).max(0), width.min(number + 1)),
-            }
-        };
-        let words = [0, 1, 2, 3].map(|direction| std::array::from_fn(|line| word(direction, line as isize)));
+        let (width, height) = (size.width() as i64, size.height() as i64);
+        let below = |place: i64| !(u64::MAX << (2 * (place.clamp(0, Size::MOST_SIDE as i64) + i64::from(REACH))));
+        let open = |first: i64, end: i64| below(first) | !below(end.min(width));
+        let mut words = [[0; DIAGONALS]; 4];
+        let [rows, columns, falling, rising] = &mut words;
+        for line in 0..DIAGONALS {
+            let (number, shift) = (line as i64, (line + 1) as i64 - Size::MOST_SIDE as i64);
+            rows[line] = if number < height { open(0, width) } else { u64::MAX };
+            columns[line] = if number < width { below(0) | !below(height) } else { u64::MAX };
+            falling[line] = open(shift, shift + height);
+            rising[line] = open(number + 1 - height, number + 1);
+        }
         Self { words, patterns: Patterns::of(rule) }
     }
 
@@ -123,9 +115,41 @@ impl Lines {
     /// Whether the stone on this point is part of a winning line.
     #[inline(always)]
     pub fn wins(&self, point: Point, colour: Colour) -> bool {
-        let views = [0, 1, 2, 3].map(|direction| self.view(point, direction));
-        views.iter().fold(false, |any, view| any | view.has_run_of_five(colour))
-            && views.iter().any(|&view| self.patterns.classes(view)[colour as usize] == class::FIVE)
+        let mut runs = 0;
+        for direction in 0..4 {
+            let word = self.words[direction][locate(point, direction).0];
+            let own = word >> colour as u32 & !(word >> (1 - colour as u32));
+            let pairs = own & own >> 2;
+            runs |= pairs & pairs >> 4 & own >> 8;
+        }
+        // Five or more in a row anywhere in its lines is rare. The rule decides what they count for.
+        runs & LOW_BITS != 0 && self.is_five(point, colour)
+    }
+
+    #[cold]
+    fn is_five(&self, point: Point, colour: Colour) -> bool {
+        (0..4).any(|direction| self.patterns.classes(self.view(point, direction))[colour as usize] == class::FIVE)
+    }
+
+    /// Whether a black stone on this point is surely neither a five nor a foul. The lines must be Renju's.
+    #[inline(always)]
+    pub fn is_quiet(&self, point: Point) -> bool {
+        // Open threes add up in bits 0 to 2, fours from bit 3 on, and a five or a foul in one line counts as two fours.
+        static WEIGHTS: [u8; 256] = {
+            let mut weights = [0; 256];
+            weights[class::OPEN_THREE as usize] = 1;
+            weights[class::FOUR as usize] = 8;
+            weights[class::OPEN_FOUR as usize] = 8;
+            weights[class::FIVE as usize] = 16;
+            weights[class::FOUL as usize] = 16;
+            weights
+        };
+        let mut sum = 0_u8;
+        for direction in 0..4 {
+            let class = self.patterns.classes_within::<REACH>(self.view(point, direction))[Colour::Black as usize];
+            sum = sum.wrapping_add(WEIGHTS[usize::from(class)]);
+        }
+        sum & !0b1001 == 0
     }
 
     /// Why Black may not play this empty point. The lines must be Renju's, and are left as they were.

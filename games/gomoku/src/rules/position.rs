@@ -139,7 +139,8 @@ impl Position {
     /// Black's forbidden points, row by row.
     pub fn fouls(&self) -> impl Iterator<Item = (Point, Foul)> {
         let mut lines = (self.rule == Rule::Renju).then(|| self.lines());
-        self.empty_points().filter_map(move |point| Some((point, lines.as_mut()?.foul(point)?)))
+        self.empty_points()
+            .filter_map(move |point| Some((point, lines.as_mut().filter(|lines| !lines.is_quiet(point))?.foul(point)?)))
     }
 
     /// The empty points, row by row. Black's forbidden ones are left out, unless there are no others.
@@ -167,6 +168,7 @@ impl Position {
         self.size.points().filter(move |point| !taken.contains(point.cell()))
     }
 
+    #[inline(always)]
     pub(crate) fn lines(&self) -> Lines {
         let mut lines = Lines::new(self.size, self.rule);
         self.stones().for_each(|(point, colour)| lines.toggle(point, colour));
