@@ -5,6 +5,9 @@ use std::time::Duration;
 
 /// The divisors of the remaining game time that give a move's soft and hard limits.
 const TIME_DIVISORS: [u32; 2] = [16, 5];
+/// The part of a game's clock that is never spent on thinking. A share of what is left would shrink with it, while each of
+/// the hundred moves that may remain still costs its overhead.
+pub(crate) const GAME_RESERVE: Duration = Duration::from_millis(100);
 
 /// The budget of a move that may take `most`, with so much left for the game.
 pub(crate) fn budget_within(most: Duration, left: Option<Duration>) -> Budget {

@@ -1,7 +1,7 @@
 //! What `INFO` sets.
 
 use super::quoted;
-use crate::clock::{budget_within, usable};
+use crate::clock::{GAME_RESERVE, budget_within, usable};
 use crate::{Engine, Rule};
 use bitply_search::{AlphaBetaConfig, Budget};
 use std::time::Duration;
@@ -133,7 +133,7 @@ impl Settings {
 
     /// The limits of a move of which so much time has gone.
     pub fn budget(&self, gone: Duration) -> Budget {
-        let left = self.left().map(|left| usable(usable(left)).saturating_sub(gone));
+        let left = self.left().map(|left| usable(left).saturating_sub(GAME_RESERVE + gone));
         let mut budget = budget_within(usable(self.turn()).saturating_sub(gone), left);
         budget.depth = self.depth.map(|depth| depth.min(u32::MAX.into()) as u32);
         budget.count = self.nodes;
@@ -179,5 +179,7 @@ pub(crate) mod tests {
         settings.spend(Duration::from_millis(30));
         settings.new_game(Duration::ZERO);
         assert_eq!(settings.left(), Some(Duration::from_secs(180)));
+        settings.set("TIME_LEFT", "100");
+        assert_eq!(settings.budget(Duration::ZERO).time, Some(Duration::ZERO));
     }
 }
