@@ -45,7 +45,7 @@ fn variations_are_saved_and_opened() {
     let address = start();
     let line = |moves: &str| {
         let moves = Vec::from_iter(moves.split(' '));
-        json!({ "moves": moves, "times": vec![0; moves.len()], "setups": [] })
+        json!({ "moves": moves, "times": vec![0; moves.len()], "setups": [], "annotations": [] })
     };
     let variations = [line("h8 i9 j8 k7"), line("h8 h9 i8"), line("h8 h9 g8"), line("a1")];
     let input = json!({ "size": "15", "moves": "h8i9j8", "variations": variations, "to": "sgf" });
@@ -53,10 +53,32 @@ fn variations_are_saved_and_opened() {
     let opened = answer(address, "gomoku/open", json!({ "text": text }));
     assert_eq!((&opened["moves"], &opened["variations"]), (&json!(["h8", "i9", "j8"]), &json!(variations)));
 
-    let opened = answer(address, "gomoku/open", json!({ "text": "(;B[hh]C[a (b) c](;W[ii])(;W[hh])(;W[aa]))" }));
+    let opened = answer(address, "gomoku/open", json!({ "text": "(;B[hh]RU[a (b) c](;W[ii])(;W[hh])(;W[aa]))" }));
     assert_eq!((&opened["variations"], &opened["variations_left_out"]), (&json!([line("h8 a1")]), &json!(1)));
     refusal(address, "gomoku/save", json!({ "variations": variations }), "only SGF");
     refusal(address, "gomoku/save", json!({ "variations": [line("a1 a1")], "to": "sgf" }), "a1");
+}
+
+#[test]
+fn comments_marks_and_the_setups_of_variations_are_saved_and_opened() {
+    let address = start();
+    let saved = |text: &str| {
+        let mut input = answer(address, "gomoku/open", json!({ "text": text }));
+        let keys = ["size", "rule", "moves", "times", "setups", "annotations", "variations"];
+        input.as_object_mut().unwrap().retain(|key, _| keys.contains(&key.as_str()));
+        input["moves"] = String::from_iter(input["moves"].as_array().unwrap().iter().flat_map(|mv| mv.as_str())).into();
+        input["to"] = "sgf".into();
+        let text = answer(address, "gomoku/save", input)["text"].as_str().unwrap().to_owned();
+        text.split_once("RU[freestyle]").unwrap().1.replace("\n;", ";").trim_end().to_owned()
+    };
+    for tree in [
+        "C[two\nlines, 黑 (x) \\] \\\\]DT[2026];B[hh]LB[aa:1][bb:2]C[9ms](;W[ii]C[best];C[so])(;C[or];W[aa]BM[1]))",
+        "(;AB[aa]PL[B];C[one];B[bb])(;AB[cc]PL[W];W[dd]C[two]))",
+    ] {
+        assert_eq!(saved(&format!("(;GM[4]RU[freestyle]{tree}")), tree);
+    }
+    let annotations = json!([{ "after": 0, "properties": { "B": ["aa"] } }]);
+    refusal(address, "gomoku/save", json!({ "annotations": annotations, "to": "sgf" }), "property \"B\"");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A parsed game that is not yet validated, and its validation against the rules.
 
-use super::{ReadOptions, Record, Setup};
+use super::{Annotation, ReadOptions, Record, Setup};
 use crate::geometry::MOST_POINTS;
 use crate::{Colour, Outcome, Point, Position, Rule, Size};
 use bitply_core::text::{ParseError, Span};
@@ -97,6 +97,7 @@ pub struct Draft<'a> {
     /// What could not be read after those moves.
     pub flaw: Option<Flaw<'a>>,
     pub setups: Vec<(Setup, &'a str)>,
+    pub annotations: Vec<Annotation>,
     pub names: Option<[String; 2]>,
     pub result: Option<Option<Colour>>,
     /// Between people, Renju goes on after a foul that White does not claim.
@@ -129,6 +130,7 @@ impl<'a> Draft<'a> {
         let count = options.moves.unwrap_or(usize::MAX);
         if whole.is_err() && count <= self.moves.len() {
             self.moves.truncate(count);
+            self.annotations.retain(|annotation| annotation.after <= count);
             self.flaw = None;
             self.result = None;
             return self.under_best_rule(options);
@@ -166,7 +168,12 @@ impl<'a> Draft<'a> {
 
     fn replay(&self, rule: Rule, options: &ReadOptions) -> Result<(Record, Option<Outcome>), Flaw<'a>> {
         let size = self.size.or(options.size).or(self.usual_size).or(options.default_size).unwrap_or(rule.usual_size());
-        let mut record = Record { rule: Some(rule), names: self.names.clone(), ..Record::new(size) };
+        let mut record = Record {
+            rule: Some(rule),
+            names: self.names.clone(),
+            annotations: self.annotations.clone(),
+            ..Record::new(size)
+        };
         let mut position = Position::new(size, rule);
         let mut setups = self.setups.iter().peekable();
         for played in 0..=self.moves.len() {

@@ -9,6 +9,7 @@ mod rif;
 mod sgf;
 
 pub use collection::{Collection, ReadOptions};
+pub use sgf::Annotation;
 
 use crate::{Colour, MoveError, Point, Position, Rule, Size};
 use bitply_core::text::ParseError;
@@ -28,6 +29,8 @@ pub struct Record {
     pub moves: Vec<(Point, u64)>,
     /// Changes to the position that are not moves, in order.
     pub setups: Vec<Setup>,
+    /// SGF's comments, marks and game information, in order.
+    pub annotations: Vec<Annotation>,
     /// Black's and White's names.
     pub names: Option<[String; 2]>,
     /// The winner, or `Some(None)` for a draw, if the board or the record says.
@@ -105,7 +108,15 @@ pub enum WriteError {
 impl Record {
     /// A game with no moves.
     pub fn new(size: Size) -> Self {
-        Self { size, rule: None, moves: Vec::new(), setups: Vec::new(), names: None, result: None }
+        Self {
+            size,
+            rule: None,
+            moves: Vec::new(),
+            setups: Vec::new(),
+            annotations: Vec::new(),
+            names: None,
+            result: None,
+        }
     }
 
     /// Reads a `.psq` file, and checks its moves under this rule. [`Collection`] reads any record, and finds its rule.
@@ -144,6 +155,7 @@ impl Record {
         if count < self.moves.len() {
             self.moves.truncate(count);
             self.setups.retain(|setup| setup.after <= count);
+            self.annotations.retain(|annotation| annotation.after <= count);
             self.result = None;
         }
     }
@@ -157,8 +169,8 @@ impl Record {
         }
     }
 
-    /// SGF with these variations. Each is a whole line from this game's first position, and only its moves, times and
-    /// later setups are written.
+    /// SGF with these variations. Each is a whole line from the empty board, and only its moves, times, setups and the
+    /// annotations after its root are written.
     pub fn write_tree(&self, variations: &[Self]) -> String {
         sgf::Sgf(self, variations).to_string()
     }

@@ -6,7 +6,7 @@ mod records;
 use bitply_arena::{PlayerError, PlayerSpec};
 use bitply_gomoku::{DEFAULT_PLAYER, Gomoku, Player, Point, Position, Rule, Size};
 use bitply_web::{Answer, Call, Host, Lane, MEGABYTE, Page, REVIEW_TIME, Route, Weighted, describe_players, embedded};
-use records::{LineJson, SetupJson, count, open, replay, result_name, save};
+use records::{AnnotationJson, LineJson, SetupJson, count, open, replay, result_name, save};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -67,6 +67,7 @@ struct Input {
     size: Option<String>,
     moves: String,
     setups: Vec<SetupJson>,
+    annotations: Vec<AnnotationJson>,
     player: Option<String>,
     lines: Option<usize>,
     seed: u64,

@@ -1,9 +1,9 @@
-//! The routes that open and save records, and the JSON of a record's setups.
+//! The routes that open and save records, and the JSON of a record's setups and annotations.
 
 use super::Input;
 use bitply_arena::playable::{Grid, Mark};
 use bitply_core::Cell;
-use bitply_gomoku::{Collection, Colour, Point, ReadOptions, Record, RecordFormat, Setup};
+use bitply_gomoku::{Annotation, Collection, Colour, Point, ReadOptions, Record, RecordFormat, Setup};
 use bitply_web::{Answer, Call, Frame, Replay, require};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -21,6 +21,13 @@ pub struct SetupJson {
     to_move: Option<String>,
 }
 
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct AnnotationJson {
+    after: usize,
+    properties: BTreeMap<String, Vec<String>>,
+}
+
 /// A variation, from the game's first move.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -28,12 +35,15 @@ pub struct LineJson {
     moves: Vec<String>,
     times: Vec<u64>,
     setups: Vec<SetupJson>,
+    annotations: Vec<AnnotationJson>,
 }
 
 impl LineJson {
     fn of(record: &Record) -> Self {
         let (moves, times) = record.moves.iter().map(|&(point, time)| (point.to_string(), time)).unzip();
-        Self { moves, times, setups: record.setups.iter().map(SetupJson::of).collect() }
+        let setups = record.setups.iter().map(SetupJson::of).collect();
+        let annotation = |it: &Annotation| AnnotationJson { after: it.after, properties: it.properties.clone() };
+        Self { moves, times, setups, annotations: record.annotations.iter().map(annotation).collect() }
     }
 }
 
@@ -62,6 +72,20 @@ impl SetupJson {
         }
         Ok(setup)
     }
+}
+
+fn read_annotations(annotations: &[AnnotationJson]) -> Answer<Vec<Annotation>> {
+    require!(annotations.is_sorted_by_key(|annotation| annotation.after), "the annotations must be in order");
+    let read = |AnnotationJson { after, properties }: &AnnotationJson| {
+        for name in properties.keys() {
+            require!(Annotation::takes(name), "an annotation cannot have the property {name:?}");
+        }
+        let mut annotation = Annotation::default();
+        annotation.after = *after;
+        annotation.properties.clone_from(properties);
+        Ok(annotation)
+    };
+    annotations.iter().map(read).collect()
 }
 
 impl Input {
@@ -124,12 +148,13 @@ pub fn open(call: &Call) -> Answer {
         1 => cause.to_string(),
         count => format!("game {} of {count}: {cause}", input.game.unwrap_or(1)),
     })?;
-    let (LineJson { moves, times, setups }, mut options) = (LineJson::of(&record), input.read_options()?);
+    let (LineJson { moves, times, setups, annotations }, mut options) = (LineJson::of(&record), input.read_options()?);
     options.rule = record.rule;
     let (variations, left_out) = games.variations(input.game.unwrap_or(1), &options, MOST_VARIATIONS);
     Ok(json!({
         "size": record.size.to_string(), "rule": record.rule.unwrap_or_default().name(), "moves": moves, "times": times,
-        "setups": setups, "names": record.names, "result": record.result.map(result_name), "games": games.count(),
+        "setups": setups, "annotations": annotations, "names": record.names,
+        "result": record.result.map(result_name), "games": games.count(),
         "variations": Vec::from_iter(variations.iter().map(LineJson::of)), "variations_left_out": left_out,
     }))
 }
@@ -143,6 +168,7 @@ pub fn save(call: &Call) -> Answer {
         Some(name) => Some(Some(colour_named(name).map_err(|_| "a result is black, white or draw")?)),
     };
     record.result = record.last_position()?.outcome().map(|outcome| outcome.winner()).or(stated);
+    record.annotations = read_annotations(&input.annotations)?;
     record.names.clone_from(&input.names);
     let format = input.to.as_deref().map_or(Ok(RecordFormat::Psq), str::parse)?;
     if input.variations.is_empty() {
@@ -150,8 +176,9 @@ pub fn save(call: &Call) -> Answer {
     }
     require!(format == RecordFormat::Sgf, "only SGF can hold variations");
     require!(input.variations.len() <= MOST_VARIATIONS, "the limit is {MOST_VARIATIONS} variations");
-    let read = |LineJson { moves, times, setups }: &LineJson| {
-        let variation = input.line(&moves.concat(), setups, times)?;
+    let read = |LineJson { moves, times, setups, annotations }: &LineJson| {
+        let mut variation = input.line(&moves.concat(), setups, times)?;
+        variation.annotations = read_annotations(annotations)?;
         variation.last_position()?;
         Ok(variation)
     };

@@ -1,8 +1,10 @@
-//! Smart Game Format. The main line of each game is read, with its setups and passes.
+//! Smart Game Format. The main line of each game is read, with its setups, passes and annotations.
 
+mod annotation;
 mod outline;
 mod write;
 
+pub use annotation::Annotation;
 pub use outline::{is_sgf, lines, split};
 pub use write::Sgf;
 
@@ -29,7 +31,8 @@ pub fn draft(text: &str) -> Result<Draft<'_>, Flaw<'_>> {
     let Some(GameTree::Unknown(root)) = trees.first() else { return Err(Flaw::new(text, "this is not a game")) };
     let draft = Draft { place: text, usual_size: Some(USUAL_SIZE), has_unclaimed_fouls: true, ..Draft::default() };
     let mut reader = Reader { draft, to_move: Colour::Black };
-    for (node, &place) in root.main_variation().skip(1).zip(&line.nodes) {
+    for (number, (node, &place)) in root.main_variation().skip(1).zip(&line.nodes).enumerate() {
+        let before = reader.draft.moves.len();
         // A node's size and setup come before its move, whatever the order of its properties.
         node.properties().try_for_each(|property| reader.note(property, place))?;
         let time = node.properties().find_map(milliseconds).unwrap_or(0);
@@ -40,6 +43,12 @@ pub fn draft(text: &str) -> Result<Draft<'_>, Flaw<'_>> {
                 _ => {}
             }
         }
+        let mut annotation = Annotation::read(reader.draft.moves.len(), &line.values[number]);
+        let is_move = annotation.after > before;
+        if is_move && node.properties().any(|property| milliseconds(property).is_some()) {
+            annotation.properties.remove("C");
+        }
+        reader.annotate(annotation, is_move || number == 0);
         if reader.draft.flaw.is_some() {
             break;
         }
@@ -103,6 +112,17 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(())
+    }
+
+    /// `is_first` marks the node of a move, or the root.
+    fn annotate(&mut self, annotation: Annotation, is_first: bool) {
+        let (annotations, after) = (&mut self.draft.annotations, annotation.after);
+        if !annotation.properties.is_empty() {
+            if !is_first && annotations.last().is_none_or(|last| last.after != after) {
+                annotations.push(Annotation { after, ..Annotation::default() });
+            }
+            annotations.push(annotation);
+        }
     }
 
     fn name(&mut self, colour: Colour, name: String) {

@@ -94,11 +94,13 @@ pub struct MainLine<'a> {
     pub text: String,
     /// Each as it stands in the file.
     pub nodes: Vec<&'a str>,
+    /// Each node's values, with the name of their property.
+    pub values: Vec<Vec<(String, &'a str)>>,
 }
 
 impl<'a> MainLine<'a> {
     pub fn of(game: &'a str) -> Result<Self, Flaw<'a>> {
-        let mut line = Self { text: String::new(), nodes: Vec::new() };
+        let mut line = Self { text: String::new(), nodes: Vec::new(), values: Vec::new() };
         let mut node_start = None;
         let mut name = String::new();
         // The first variation of each branch comes first, so the first `)` ends the main line.
@@ -116,6 +118,7 @@ impl<'a> MainLine<'a> {
                         return Err(Flaw::new(piece, format!("the limit is {MOST_NODES} nodes in a main line")));
                     }
                     line.text.push(';');
+                    line.values.push(Vec::new());
                 }
                 _ if piece.starts_with(|letter: char| letter.is_ascii_alphabetic()) => name.push_str(piece),
                 _ if !piece.starts_with('[') || (name.is_empty() && line.text.ends_with(';')) => {
@@ -131,6 +134,10 @@ impl<'a> MainLine<'a> {
                     // Old files spell names out, as in `AddBlack`, and only the capitals count. Typed ones may have none.
                     if !name.contains(char::is_uppercase) {
                         name.make_ascii_uppercase();
+                    }
+                    if let Some(values) = line.values.last_mut() {
+                        let earlier = values.last().filter(|_| name.is_empty()).map(|value| value.0.clone());
+                        values.push((earlier.unwrap_or_else(|| name.replace(char::is_lowercase, "")), piece));
                     }
                     line.text.push_str(&std::mem::take(&mut name));
                     line.text.push_str(piece);

@@ -1,5 +1,6 @@
 //! Writing SGF.
 
+use super::annotation::{Annotation, escaped};
 use crate::{Colour, Point, Record, Rule};
 use std::fmt;
 
@@ -16,10 +17,6 @@ fn value(point: Point) -> String {
     format!("[{}{}]", char::from(b'a' + point.x() as u8), char::from(b'a' + point.y() as u8))
 }
 
-fn escaped(text: &str) -> String {
-    text.replace(char::is_control, " ").replace('\\', "\\\\").replace(']', "\\]").replace('[', "\\[")
-}
-
 impl Sgf<'_> {
     fn write_root(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Record { size, rule, names, result, .. } = self.0;
@@ -30,7 +27,8 @@ impl Sgf<'_> {
         }
         rule.map_or(Ok(()), |rule| write!(f, "RU[{rule}]"))?;
         if let Some([black, white]) = names {
-            write!(f, "PB[{}]PW[{}]", escaped(black), escaped(white))?;
+            let [black, white] = [black, white].map(|name| escaped(&name.replace(char::is_control, " ")));
+            write!(f, "PB[{black}]PW[{white}]")?;
         }
         match result {
             Some(Some(winner)) => write!(f, "RE[{}+]", letter(*winner)),
@@ -40,9 +38,14 @@ impl Sgf<'_> {
     }
 }
 
-/// What follows the root's own properties: the root's setup, which may be empty, and then each node.
-fn nodes(record: &Record) -> Vec<String> {
-    let (mut nodes, mut to_move) = (vec![String::new()], Colour::Black);
+/// What follows the root's own properties: the root's annotation and setup, which may be empty, and then each node.
+fn nodes(record: &Record, has_root_setup: bool) -> Vec<String> {
+    let annotations = |played: usize| {
+        let first = record.annotations.partition_point(|annotation| annotation.after < played);
+        record.annotations[first..].iter().take_while(move |annotation| annotation.after == played)
+    };
+    let (mut nodes, mut to_move) =
+        (vec![annotations(0).next().map(Annotation::text).unwrap_or_default()], Colour::Black);
     for played in 0..=record.moves.len() {
         for setup in record.setups_after(played) {
             let mut text = String::new();
@@ -55,11 +58,16 @@ fn nodes(record: &Record) -> Vec<String> {
             to_move = setup.to_move.or_else(by_count).unwrap_or(to_move);
             text += &format!("PL[{}]", letter(to_move));
             // The first setup goes in the root, where editors expect a problem's stones.
-            if played == 0 { nodes[0] += &text } else { nodes.push(format!(";{text}")) }
+            if played == 0 && has_root_setup { nodes[0] += &text } else { nodes.push(format!(";{text}")) }
         }
+        nodes.extend(annotations(played).skip(1).map(|annotation| format!(";{}", annotation.text())));
         let Some(&(point, time)) = record.moves.get(played) else { break };
         let start = if played % NODES_A_LINE == 0 { "\n" } else { "" };
-        let comment = if time > 0 { format!("C[{time}ms]") } else { String::new() };
+        let annotation = annotations(played + 1).next();
+        let mut comment = annotation.map(Annotation::text).unwrap_or_default();
+        if time > 0 && annotation.is_none_or(|annotation| !annotation.properties.contains_key("C")) {
+            comment += &format!("C[{time}ms]");
+        }
         nodes.push(format!("{start};{}{}{comment}", letter(to_move), value(point)));
         to_move = !to_move;
     }
@@ -84,7 +92,8 @@ fn write_tree(f: &mut fmt::Formatter<'_>, mut lines: Vec<&[String]>) -> fmt::Res
 
 impl fmt::Display for Sgf<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines = Vec::from_iter([self.0].into_iter().chain(self.1).map(nodes));
+        let has_one_start = self.1.iter().all(|line| line.setups_after(0).eq(self.0.setups_after(0)));
+        let lines = Vec::from_iter([self.0].into_iter().chain(self.1).map(|line| nodes(line, has_one_start)));
         f.write_str("(")?;
         self.write_root(f)?;
         f.write_str(&lines[0][0])?;

@@ -5,6 +5,7 @@
  * @property {string[]} moves
  * @property {number[]} times
  * @property {{after: number}[]} [setups] Setup stones and passes, each after so many moves.
+ * @property {{after: number}[]} [annotations] The comments and marks of an opened SGF file.
  * @property {([string, string] | null)[]} [movers] The colour and player of each move that was made on this page.
  * @property {string[] | null} [names] Those of an opened record, as is the result.
  * @property {string | null} [result]
@@ -22,10 +23,11 @@
 /** @typedef {Line & Tree} Game */
 
 /** With every key, so that none is left over from the line that it replaces. @type {(line: Line) => Line} */
-const whole = ({ moves, times, setups = [], movers = [], names = null, result = null }) => ({
+const whole = ({ moves, times, setups = [], annotations = [], movers = [], names = null, result = null }) => ({
   moves,
   times,
   setups,
+  annotations,
   movers,
   names,
   result,
@@ -56,6 +58,7 @@ function continued(game, moves, time = 0, mover = null) {
     moves: all,
     times: [...line.times.slice(0, shown), ...moves.map(() => time)],
     setups: line.setups.filter((setup) => setup.after <= shown),
+    annotations: line.annotations.filter((annotation) => annotation.after <= shown),
     movers: all.map((_, ply) => (ply < shown ? (line.movers[ply] ?? null) : mover)),
   };
 }

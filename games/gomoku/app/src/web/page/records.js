@@ -72,10 +72,10 @@ function players({ movers }) {
 async function save(to) {
   const lines = linesOf(history.now);
   const [line, ...others] = to === "sgf" ? lines : [lines[history.now.place ?? 0]];
-  const { times, names, result } = line;
-  const variations = others.map(({ moves, times, setups }) => ({ moves, times, setups }));
+  const { times, annotations, names, result } = line;
+  const variations = others.map(({ moves, times, setups, annotations }) => ({ moves, times, setups, annotations }));
   const whole = request({ ...history.now, ...line, shown: line.moves.length });
-  const input = { ...whole, times, result, names: names ?? players(line), variations, to };
+  const input = { ...whole, times, annotations, result, names: names ?? players(line), variations, to };
   download(`game.${to}`, (await ask("save", input)).text);
 }
 
