@@ -136,4 +136,12 @@ fn a_new_crate_plays_a_match_learns_and_is_bundled() {
     succeed(Command::new("rustc").current_dir(&made).args(["--edition=2021", "bundle.rs"]), "");
     let answer = succeed(&mut Command::new(made.join("bundle")), "a2a3\n");
     assert!(matches!(answer.as_bytes(), [_, b'5', _, b'4', b'\n']), "{answer}");
+
+    // Another fingerprint is what a change of the rules would give.
+    let mut weights = fs::read(made.join("weights.nnue")).unwrap();
+    let last_digit = weights.iter().position(|&byte| byte == b'\n').unwrap() - 18;
+    weights[last_digit] = if weights[last_digit] == b'0' { b'1' } else { b'0' };
+    fs::write(made.join("weights.nnue"), weights).unwrap();
+    let (code, _, stderr) = finish(start(&made, "bundle ."));
+    assert!(code == 2 && stderr.contains("with other features, move numbers or rules; learn it again"), "{stderr}");
 }

@@ -32,6 +32,8 @@ pub enum Error {
     TooLarge { characters: usize, data: usize, modules: Vec<Module> },
     #[error("the bundle does not compile with `rustc -O --edition 2021`:\n  {}", .errors.join("\n  "))]
     Compile { errors: Vec<String> },
+    #[error("the bot refuses its network as it starts: {0}; learn it again")]
+    Weights(String),
 }
 
 fn of_data(characters: usize, data: usize) -> String {

@@ -27,6 +27,7 @@ mod sources;
 mod tokens;
 mod tree;
 mod trim;
+mod weights;
 
 pub use error::Error;
 pub use sources::is_bundle;
@@ -99,6 +100,9 @@ fn make(plan: Plan) -> Result<Bundle, Error> {
         Err(error @ Error::Compile { .. }) => job.fit(whole(), || Ok(whole())).map_err(|_| error)?,
         outcome => outcome?,
     };
+    if sources.has_weights {
+        weights::check(&compiler.built_program())?;
+    }
     let neighbours = plan.crates.iter().flat_map(|owner| sources::files_below(&owner.folder.join("src")));
     Ok(Bundle {
         characters: printed.characters(),

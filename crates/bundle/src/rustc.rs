@@ -6,6 +6,7 @@ use serde::Deserialize;
 use std::ffi::OsString;
 use std::fmt;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::process::{Command, Output};
 use tempfile::TempDir;
 
@@ -33,6 +34,11 @@ impl Compiler {
 
     pub fn build(&self, text: &str) -> Result<Vec<Diagnostic>, Error> {
         self.compile(text, &[])
+    }
+
+    /// What the last [`build`](Self::build) made.
+    pub fn built_program(&self) -> PathBuf {
+        self.folder.path().join(FILE).with_extension(std::env::consts::EXE_EXTENSION)
     }
 
     /// The offsets of the names of what is never used.

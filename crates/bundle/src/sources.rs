@@ -25,6 +25,8 @@ pub struct Sources {
     /// By the name that the lexer gave each text.
     lexed: HashMap<String, File>,
     paths: Vec<PathBuf>,
+    /// Whether any is a network from `learn`.
+    pub has_weights: bool,
 }
 
 impl Sources {
@@ -40,6 +42,7 @@ impl Sources {
         };
         read().map_err(Error::io(format!("read {}", path.display())))?;
         self.paths.push(path.to_owned());
+        self.has_weights |= bytes.starts_with(b"bitply-nnue ");
         Ok(bytes)
     }
 
