@@ -4,7 +4,7 @@ use crate::league::{self, Standings};
 use crate::matches::rounds::Round;
 use crate::matches::{Host, Played, Score, Terms};
 use crate::result_file::{Lineup, Reader, Settings};
-use crate::tune::{self, Course};
+use crate::tune::{self, Trajectory};
 use crate::{Error, Record, Results, Run, UNCHECKED};
 use bitply_core::text::ParseError;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -111,7 +111,7 @@ impl<'a> Saved<'a> {
     }
 
     /// How the parameters of a run of tuning moved.
-    pub fn tuning(&self) -> Result<Course, Error> {
+    pub fn tuning(&self) -> Result<Trajectory, Error> {
         let header: tune::Header = settings(self.bytes)?;
         tune::read(self.bytes, &header, &self.stand_in(&header.terms))
     }

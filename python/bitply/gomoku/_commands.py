@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TypeVar
@@ -46,6 +47,7 @@ def run(parser: argparse.ArgumentParser, work: Callable[[argparse.Namespace], in
         parser.error("--from gives the network's shape, so --channels and --blocks cannot")
     arguments.channels, arguments.blocks = arguments.channels or 64, 4 if arguments.blocks is None else arguments.blocks
     _signals.listen()
+    warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
     try:
         return work(arguments)
     except (ValueError, OSError, FloatingPointError, MemoryError, MissingExtra) as error:

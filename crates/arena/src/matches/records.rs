@@ -31,7 +31,7 @@ impl Records {
     pub fn open(path: &Path, terms: &Terms, out: Option<&Path>, score: &Score) -> Result<Self, Error> {
         let (folder, games) = (OutputFolder::claim(path)?, games_in(path));
         let name = out.and_then(Path::file_name).map(|name| name.to_string_lossy());
-        let label = json!({ "file": name, "terms": Terms { sprt: None, ..terms.clone() } });
+        let label = json!({ "version": 1, "file": name, "terms": Terms { sprt: None, ..terms.clone() } });
         let found: Option<Value> =
             fs::read(path.join(LABEL)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
 

@@ -1,12 +1,12 @@
 //! Tuning a player's constants by SPSA.
 
-mod course;
 mod param;
 mod spsa;
+mod trajectory;
 
-pub use course::Course;
-pub(crate) use course::read;
 pub use param::Param;
+pub use trajectory::Trajectory;
+pub(crate) use trajectory::read;
 
 use crate::identity::{Identity, hash_bytes};
 use crate::matches::rounds::{Round, Rounds, Schedule};

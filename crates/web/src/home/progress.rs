@@ -2,7 +2,7 @@
 
 use crate::call::Answer;
 use crate::require;
-use bitply_arena::tune::Course;
+use bitply_arena::tune::Trajectory;
 use bitply_learn::CurveTable;
 use serde_json::{Value, json};
 
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 const MOST_POINTS: usize = 600;
 const MOST_COLUMNS: usize = 100;
 
-pub fn tuning(Course { params, steps, values, player, .. }: &Course) -> Value {
+pub fn tuning(Trajectory { params, steps, values, player, .. }: &Trajectory) -> Value {
     let params = params.iter().enumerate().map(|(place, param)| {
         let points = Vec::from_iter(steps.iter().map(|(games, values)| (games, values[place])));
         let (start, range) = (param.start(), param.range());

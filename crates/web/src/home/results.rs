@@ -41,9 +41,9 @@ pub fn read(call: &Call) -> Answer {
             answer["ratings"] = json!(standings.ratings);
         }
         SavedKind::Tuning => {
-            let course = saved.tuning()?;
-            answer["warnings"] = json!(course.warnings);
-            answer["tuning"] = progress::tuning(&course);
+            let trajectory = saved.tuning()?;
+            answer["warnings"] = json!(trajectory.warnings);
+            answer["tuning"] = progress::tuning(&trajectory);
         }
     }
     Ok(answer)

@@ -5,7 +5,7 @@ use crate::simd::{Block, Isa, Vector};
 use crate::{BitGrid, dispatch, logic};
 
 /// Two sides on a board that is cut into [strips](super::strips) of `N` rows.
-struct Race<const N: usize> {
+struct Voronoi<const N: usize> {
     reached: [[Block; N]; 2],
     east: [Block; N],
     south: [Block; N],
@@ -13,30 +13,30 @@ struct Race<const N: usize> {
 
 /// Grows two sides' cells a step at a time. A cell that both enter at once is in both.
 #[inline]
-pub(super) fn race<G: BitGrid>(isa: Isa, links: &[G; 2], sides: &mut [G; 2]) {
+pub(super) fn voronoi<G: BitGrid>(isa: Isa, links: &[G; 2], sides: &mut [G; 2]) {
     match links[0].height() {
-        0..=16 => race_by(isa, links, sides, race_of_16),
-        17..=32 => race_by(isa, links, sides, race_of_32),
-        _ => race_by(isa, links, sides, race_of_64),
+        0..=16 => voronoi_by(isa, links, sides, voronoi_of_16),
+        17..=32 => voronoi_by(isa, links, sides, voronoi_of_32),
+        _ => voronoi_by(isa, links, sides, voronoi_of_64),
     }
 }
 
 #[inline(always)]
-fn race_by<G: BitGrid, const N: usize>(isa: Isa, links: &[G; 2], sides: &mut [G; 2], run: fn(Isa, &mut Race<N>)) {
+fn voronoi_by<G: BitGrid, const N: usize>(isa: Isa, links: &[G; 2], sides: &mut [G; 2], run: fn(Isa, &mut Voronoi<N>)) {
     let reached = [cut(&sides[0], 0, 0), cut(&sides[1], 0, 0)];
-    let mut race = Race { reached, east: cut(&links[0], 0, 0), south: cut(&links[1], 0, 0) };
-    run(isa, &mut race);
-    paste(&race.reached[0], &mut sides[0], 0, 0);
-    paste(&race.reached[1], &mut sides[1], 0, 0);
+    let mut voronoi = Voronoi { reached, east: cut(&links[0], 0, 0), south: cut(&links[1], 0, 0) };
+    run(isa, &mut voronoi);
+    paste(&voronoi.reached[0], &mut sides[0], 0, 0);
+    paste(&voronoi.reached[1], &mut sides[1], 0, 0);
 }
 
-dispatch! { fn race_of_16(race: &mut Race<2>) = race_kernel::<_, 2> }
-dispatch! { fn race_of_32(race: &mut Race<4>) = race_kernel::<_, 4> }
-dispatch! { fn race_of_64(race: &mut Race<8>) = race_kernel::<_, 8> }
+dispatch! { fn voronoi_of_16(voronoi: &mut Voronoi<2>) = voronoi_kernel::<_, 2> }
+dispatch! { fn voronoi_of_32(voronoi: &mut Voronoi<4>) = voronoi_kernel::<_, 4> }
+dispatch! { fn voronoi_of_64(voronoi: &mut Voronoi<8>) = voronoi_kernel::<_, 8> }
 
 #[inline(always)]
-fn race_kernel<V: Vector, const N: usize>(cpu: V::Cpu, race: &mut Race<N>) {
-    let (mut reached, east, south) = (race.reached, race.east, race.south);
+fn voronoi_kernel<V: Vector, const N: usize>(cpu: V::Cpu, voronoi: &mut Voronoi<N>) {
+    let (mut reached, east, south) = (voronoi.reached, voronoi.east, voronoi.south);
     let mut links_above = Block::ZERO;
     links_above.0[1..].copy_from_slice(&south[N - 1].0[..Block::WORDS - 1]);
     loop {
@@ -71,7 +71,7 @@ fn race_kernel<V: Vector, const N: usize>(cpu: V::Cpu, race: &mut Race<N>) {
         let mut words = Block::ZERO;
         gained.store(&mut words, 0);
         if words.0.iter().fold(0, |any, word| any | word) == 0 {
-            race.reached = reached;
+            voronoi.reached = reached;
             return;
         }
     }

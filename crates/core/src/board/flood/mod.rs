@@ -172,7 +172,7 @@ impl<G: BitGrid> Terrain<G> {
     fn claim_by_vectors(&self, owned: &mut [G]) -> bool {
         let pair = <&mut [G; 2]>::try_from(owned).ok().filter(|_| self.seams.is_none() && strips::fits(&self.open));
         let Some(pair) = pair else { return false };
-        dense::race(self.isa(), &self.links, pair);
+        dense::voronoi(self.isa(), &self.links, pair);
         let [first, second] = pair;
         for (first, second) in first.words_mut().iter_mut().zip(second.words_mut()) {
             (*first, *second) = (*first & !*second, *second & !*first);

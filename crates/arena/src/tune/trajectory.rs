@@ -13,7 +13,7 @@ use std::sync::Mutex;
 /// How the parameters moved, as if the run had been asked for as many games as its file has.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Course {
+pub struct Trajectory {
     /// The parameters.
     pub params: Vec<Param>,
     /// The games so far and the values, at the start and up to twenty times after it.
@@ -26,7 +26,7 @@ pub struct Course {
     pub warnings: Vec<String>,
 }
 
-pub(crate) fn read(bytes: &[u8], header: &Header, host: &Host) -> Result<Course, Error> {
+pub(crate) fn read(bytes: &[u8], header: &Header, host: &Host) -> Result<Trajectory, Error> {
     Error::check_count("parameters", header.params.len() as u64, MOST_PARAMS)?;
     let params = header.params.iter().map(|text| text.parse()).collect::<Result<Vec<Param>, _>>();
     let params = params.map_err(|cause| Error::Text(ParseError::new(1, 1, cause)))?;
@@ -44,5 +44,5 @@ pub(crate) fn read(bytes: &[u8], header: &Header, host: &Host) -> Result<Course,
     rounds.teach(&mut spsa, end);
     let values = spsa.result();
     let (player, steps) = (fill(template, &params, &values), steps.into_inner().expect("another thread panicked"));
-    Ok(Course { params, steps, values, player, warnings: rounds.warnings() })
+    Ok(Trajectory { params, steps, values, player, warnings: rounds.warnings() })
 }
