@@ -80,11 +80,24 @@ fn play_block<V: Vector, const IS_CAREFUL: bool>(
         let is_set = u64::from(start.knights >> (bit / 6 * 8 + bit % 6) & 1);
         first_knights[bit / 6].0[bit % 6 / 3][bit % 3] = V::splat(cpu, is_set.wrapping_neg());
     }
+    let (mut free, mut knights) = (first_free, first_knights);
     for part in 0..games.div_ceil(64 * V::WORDS).min(V::PARTS) {
-        let (mut free, mut knights, mut rng) = (first_free, first_knights, streams.load(cpu, part));
+        let mut rng = streams.load(cpu, part);
         let (mut is_in, mut outlasted_one, mut outlasted_two) = ([zero; 3], [zero; 3], [zero; 3]);
         for (is_in, block) in is_in.iter_mut().zip(&ends.is_in) {
             *is_in = V::load(cpu, block, part);
+        }
+        // Lanes without a game are cleared. A plain copy would be a call of `memcpy`.
+        let games = is_in[0] | is_in[1];
+        for (square, &first) in
+            free.as_flattened_mut().as_flattened_mut().iter_mut().zip(first_free.as_flattened().as_flattened())
+        {
+            *square = first & games;
+        }
+        for (knight, first) in knights.iter_mut().zip(&first_knights) {
+            for (bit, &first) in knight.0.as_flattened_mut().iter_mut().zip(first.0.as_flattened()) {
+                *bit = first & games;
+            }
         }
         let (mut player, mut is_dark, mut moves) = (start.mover % 3, start.is_dark, [zero; 6]);
         loop {
