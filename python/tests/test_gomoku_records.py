@@ -19,6 +19,7 @@ def test_a_record_has_its_rule_names_and_result(tmp_path: Path) -> None:
     assert Position.read(path, moves=1, rule="standard").to_move == "black"
     later = Position(game.play("j8").to_sgf())
     assert (later.at("j8"), later.names, later.result) == ("white", None, None)
+    assert ";B[hh]C[good]" in pickle.loads(pickle.dumps(Position("(;B[hh]C[good])"))).to_sgf()
     assert Position("1. h8 i9 2. j8") == Position("h8i9j8")
     with pytest.raises(FileNotFoundError):
         Position.read(tmp_path / "missing.sgf")

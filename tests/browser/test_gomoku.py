@@ -53,14 +53,14 @@ def test_renju_records(page, click, upload, download):
 def test_a_move_that_is_tried_is_a_variation(page, click, drag, upload, download):
     page.goto("/gomoku")
     page.select_option("#white-choice", "random")
-    upload("game.sgf", "(;SZ[15]RU[standard]PB[a]PW[b]RE[W+R];B[hh];W[ii];B[jh];W[gg]C[70ms])")
+    upload("game.sgf", "(;SZ[15]RU[standard]PB[a]PW[b]RE[W+R];B[hh];W[ii]C[why];B[jh];W[gg]C[70ms])")
     expect(page.locator("#record")).to_have_text("a against b: white won")
     click("Step back")
     expect(page.locator("#count")).to_have_text("3 of 4")
     drag("#board", (0, 14))
     expect(page.locator("#variations .lines-row")).to_have_count(2)
     saved = download("#save-sgf")
-    assert "PB[a]PW[b]RE[W+]\n;B[hh];W[ii];B[jh](;W[gg]C[70ms])(;W[aa]" in saved
+    assert "PB[a]PW[b]RE[W+R]\n;B[hh];W[ii]C[why];B[jh](;W[gg]C[70ms])(;W[aa]" in saved
     assert "\nblack\nperson\n" in download("#save")
     click("Delete variation 1")
     expect(page.locator("#moves")).to_have_value("h8 i9 j8 g7")

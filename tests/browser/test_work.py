@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import Page, expect
@@ -305,3 +306,14 @@ def test_what_the_first_release_stored_opens_whole(page, click):
     reload(page)
     undo_to(page, "#comment", "third")
     assert [undo_to(page, "#comment", comment) for comment in ["second", "first"]] == [1, 1]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_what_the_second_release_stored_opens(page, name):
+    stored = json.loads((Path(__file__).parents[1] / "fixtures/0.2/browser.json").read_text())[name]
+    page.goto("/")
+    page.evaluate("items => Object.assign(localStorage, items)", stored["storage"])
+    page.goto(f"/{name}")
+    settle(page)
+    shown = expect(page.locator(PAGES[name][1]))
+    (shown.to_have_text if name == "flow" else shown.to_have_value)(stored["shown"])

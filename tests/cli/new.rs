@@ -143,5 +143,5 @@ fn a_new_crate_plays_a_match_learns_and_is_bundled() {
     weights[last_digit] = if weights[last_digit] == b'0' { b'1' } else { b'0' };
     fs::write(made.join("weights.nnue"), weights).unwrap();
     let (code, _, stderr) = finish(start(&made, "bundle ."));
-    assert!(code == 2 && stderr.contains("with other features, move numbers or rules; learn it again"), "{stderr}");
+    assert!(code == 2 && stderr.contains("with other features, move numbers or rules\n"), "{stderr}");
 }

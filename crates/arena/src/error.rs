@@ -27,7 +27,7 @@ pub enum Error {
     Damaged { path: PathBuf, line: usize, column: usize, cause: String },
     #[error(transparent)]
     Text(bitply_core::text::ParseError),
-    #[error("{} is from a run with other settings: {difference}; use another file, or its settings if they can be had", path.display())]
+    #[error("{} is from a run with other settings: {difference}; use another file", path.display())]
     OtherSettings { path: PathBuf, difference: String },
     #[error("opening {number} cannot be played: {cause}")]
     Opening { number: u64, cause: String },

@@ -32,7 +32,7 @@ pub enum Error {
     TooLarge { characters: usize, data: usize, modules: Vec<Module> },
     #[error("the bundle does not compile with `rustc -O --edition 2021`:\n  {}", .errors.join("\n  "))]
     Compile { errors: Vec<String> },
-    #[error("the bot refuses its network as it starts: {0}; learn it again")]
+    #[error("the bot refuses its network as it starts: {0}")]
     Weights(String),
 }
 

@@ -42,7 +42,8 @@ impl Sources {
         };
         read().map_err(Error::io(format!("read {}", path.display())))?;
         self.paths.push(path.to_owned());
-        self.has_weights |= bytes.starts_with(b"bitply-nnue ");
+        self.has_weights |=
+            bytes.starts_with(b"bitply-nnue ") || path.extension().is_some_and(|ending| ending == "nnue");
         Ok(bytes)
     }
 

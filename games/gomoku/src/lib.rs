@@ -42,7 +42,7 @@ pub use guided::network::Network;
 pub use guided::{LeafSearch, NetworkEngine};
 pub use notation::read_openings;
 pub use protocol::serve;
-pub use record::{Annotation, Collection, ReadOptions, Record, RecordFormat, Setup, WriteError};
+pub use record::{Annotation, Collection, NodeKind, Properties, ReadOptions, Record, RecordFormat, Setup, WriteError};
 pub use rules::position::{MoveError, Position};
 pub use rules::{Colour, Foul, Outcome, Rule, UnknownRule};
 pub use solver::{Shortest, Solution, Solver, Strategy, Verdict};

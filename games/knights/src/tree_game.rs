@@ -80,7 +80,7 @@ impl Game for TreeGame {
     }
 
     fn playouts(&self, Node { position, .. }: &Node, count: u32, _horizon: Option<u32>, rng: &mut Rng) -> [f64; 3] {
-        let tally = playouts_by(Policy::Careful, position, count, self.isa, rng);
+        let tally = playouts_by(Policy::Heavy, position, count, self.isa, rng);
         tally.scores.map(|sum| sum as f64 / f64::from(count))
     }
 }

@@ -53,7 +53,7 @@ fn variations_are_saved_and_opened() {
     let opened = answer(address, "gomoku/open", json!({ "text": text }));
     assert_eq!((&opened["moves"], &opened["variations"]), (&json!(["h8", "i9", "j8"]), &json!(variations)));
 
-    let opened = answer(address, "gomoku/open", json!({ "text": "(;B[hh]RU[a (b) c](;W[ii])(;W[hh])(;W[aa]))" }));
+    let opened = answer(address, "gomoku/open", json!({ "text": "(;B[hh]PB[a (b) c](;W[ii])(;W[hh])(;W[aa]))" }));
     assert_eq!((&opened["variations"], &opened["variations_left_out"]), (&json!([line("h8 a1")]), &json!(1)));
     refusal(address, "gomoku/save", json!({ "variations": variations }), "only SGF");
     refusal(address, "gomoku/save", json!({ "variations": [line("a1 a1")], "to": "sgf" }), "a1");
@@ -64,7 +64,8 @@ fn comments_marks_and_the_setups_of_variations_are_saved_and_opened() {
     let address = start();
     let saved = |text: &str| {
         let mut input = answer(address, "gomoku/open", json!({ "text": text }));
-        let keys = ["size", "rule", "moves", "times", "setups", "annotations", "variations"];
+        assert!(input["properties"].to_string().len() < 2 * text.len());
+        let keys = ["size", "rule", "moves", "times", "setups", "annotations", "properties", "variations", "result"];
         input.as_object_mut().unwrap().retain(|key, _| keys.contains(&key.as_str()));
         input["moves"] = String::from_iter(input["moves"].as_array().unwrap().iter().flat_map(|mv| mv.as_str())).into();
         input["to"] = "sgf".into();
@@ -72,13 +73,18 @@ fn comments_marks_and_the_setups_of_variations_are_saved_and_opened() {
         text.split_once("RU[freestyle]").unwrap().1.replace("\n;", ";").trim_end().to_owned()
     };
     for tree in [
-        "C[two\nlines, 黑 (x) \\] \\\\]DT[2026];B[hh]LB[aa:1][bb:2]C[9ms](;W[ii]C[best];C[so])(;C[or];W[aa]BM[1]))",
-        "(;AB[aa]PL[B];C[one];B[bb])(;AB[cc]PL[W];W[dd]C[two]))",
+        "C[two\nlines, 黑 (x) \\] \\\\]DT[2026];B[hh]C[9ms]LB[aa:1][bb:2](;W[ii]C[best];C[so])(;C[or];W[aa]BM[1]))",
+        "(;AB[aa]PL[B]C[one];C[more];B[bb])(;AB[cc]PL[W];W[dd]C[two]))",
+        "C[problem]AB[aa][ab]AW[ac](;B[bb]C[right])(;W[dd]C[if White starts]))",
+        "RE[B+Resign];B[hh];C[shared](;W[ii]C[\\[注\\] A\\[1\\]])(;AB[cc]PL[W];W[dd]))",
+        &format!("C[{}];B[hh]{})", "long ".repeat(3_000), String::from_iter(('a'..'g').map(|x| format!("(;W[{x}a])")))),
     ] {
         assert_eq!(saved(&format!("(;GM[4]RU[freestyle]{tree}")), tree);
     }
-    let annotations = json!([{ "after": 0, "properties": { "B": ["aa"] } }]);
-    refusal(address, "gomoku/save", json!({ "annotations": annotations, "to": "sgf" }), "property \"B\"");
+    assert_eq!(saved("(;RU[freestyle];B[aa]C[5ms]C[one]C[two])"), ";B[aa]C[5ms];C[one\ntwo])");
+    refusal(address, "gomoku/save", json!({ "properties": [{ "B": ["aa"] }], "to": "sgf" }), "property \"B\"");
+    let annotations = json!([{ "after": 1, "kind": "move", "properties": 0 }]);
+    refusal(address, "gomoku/save", json!({ "annotations": annotations, "properties": [{}] }), "after move 1 of 0");
 }
 
 #[test]

@@ -34,6 +34,10 @@ impl Records {
         let label = json!({ "version": 1, "file": name, "terms": Terms { sprt: None, ..terms.clone() } });
         let found: Option<Value> =
             fs::read(path.join(LABEL)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        if let Some(version) = found.as_ref().map(|found| &found["version"]).filter(|&it| *it != label["version"]) {
+            let cause = format!("has the version {version}, which this bitply does not read");
+            return Err(Error::Exists { path: path.join(LABEL), cause });
+        }
 
         let is_default = out.is_some_and(|out| out.with_added_extension("records") == path);
         let (has_same_terms, has_same_file) = match &found {

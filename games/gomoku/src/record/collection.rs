@@ -1,9 +1,10 @@
 //! The games of one file, in whichever format.
 
 use super::draft::{Draft, Flaw, Locator, offset_in};
-use super::{Record, encoding, list, psq, rif, sgf};
+use super::{Annotation, Record, encoding, list, psq, rif, sgf};
 use crate::{Rule, Size};
 use bitply_core::text::ParseError;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// What the user says about the games to read.
@@ -95,11 +96,19 @@ impl Collection {
     /// Up to `most` of an SGF game's variations, each as a whole line, and how many more it has that are left out or bad.
     pub fn variations(&self, number: usize, options: &ReadOptions, most: usize) -> (Vec<Record>, usize) {
         let (mut records, mut count) = (Vec::new(), 0_usize);
+        // Each line reads the nodes above it again, and a long comment must not be kept once for each.
+        let mut known = BTreeSet::new();
         if let (Format::Sgf, Some(range)) = (&self.format, self.games.get(number.wrapping_sub(1))) {
             sgf::lines(&self.text[range.clone()], |parts| {
                 if (1..=most).contains(&count) {
                     let text = format!("({})", parts.concat());
-                    records.extend(sgf::draft(&text).and_then(|draft| draft.check(options)).ok());
+                    if let Ok(mut record) = sgf::draft(&text).and_then(|draft| draft.check(options)) {
+                        for Annotation { properties, .. } in &mut record.annotations {
+                            *properties = known.get(properties).unwrap_or(properties).clone();
+                            known.insert(properties.clone());
+                        }
+                        records.push(record);
+                    }
                 }
                 count += 1;
             });

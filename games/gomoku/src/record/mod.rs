@@ -9,7 +9,7 @@ mod rif;
 mod sgf;
 
 pub use collection::{Collection, ReadOptions};
-pub use sgf::Annotation;
+pub use sgf::{Annotation, NodeKind, Properties};
 
 use crate::{Colour, MoveError, Point, Position, Rule, Size};
 use bitply_core::text::ParseError;

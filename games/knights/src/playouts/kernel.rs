@@ -49,7 +49,7 @@ pub(super) fn play(isa: Isa, policy: Policy, position: &Position, games: usize, 
     }
     match policy {
         Policy::Random => random_games(isa, start, games, streams, &mut ends),
-        Policy::Careful => careful_games(isa, start, games, streams, &mut ends),
+        Policy::Heavy => heavy_games(isa, start, games, streams, &mut ends),
     }
     let count = |block: &Block| block.0.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
     tally.moves += (0..6).map(|bit| count(&ends.moves[bit]) << bit).sum::<u64>();
@@ -60,17 +60,17 @@ pub(super) fn play(isa: Isa, policy: Policy, position: &Position, games: usize, 
 }
 
 dispatch! { fn random_games(start: Start, games: usize, streams: &BlockRng, ends: &mut Ends) = play_block::<_, false> }
-dispatch! { fn careful_games(start: Start, games: usize, streams: &BlockRng, ends: &mut Ends) = play_block::<_, true> }
+dispatch! { fn heavy_games(start: Start, games: usize, streams: &BlockRng, ends: &mut Ends) = play_block::<_, true> }
 
 #[inline(always)]
-fn play_block<V: Vector, const IS_CAREFUL: bool>(
+fn play_block<V: Vector, const IS_HEAVY: bool>(
     cpu: V::Cpu,
     start: Start,
     games: usize,
     streams: &BlockRng,
     ends: &mut Ends,
 ) {
-    let (zero, policy) = (V::splat(cpu, 0), if IS_CAREFUL { Policy::Careful } else { Policy::Random });
+    let (zero, policy) = (V::splat(cpu, 0), if IS_HEAVY { Policy::Heavy } else { Policy::Random });
     let (mut first_free, mut first_knights) = ([[[zero; 4]; 8]; 2], [Knight([[zero; 3]; 2]); 3]);
     for square in 0..64 {
         let (x, y) = (square % 8, square / 8);
@@ -111,7 +111,7 @@ fn play_block<V: Vector, const IS_CAREFUL: bool>(
                 *direction = *direction & plays;
             }
             let can_move = any(choices);
-            if IS_CAREFUL {
+            if IS_HEAVY {
                 let exits = knights[player].exits(zero, &free[shade]);
                 for bit in [2, 1, 0] {
                     choices = prefer(choices, &exits, bit);

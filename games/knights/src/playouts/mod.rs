@@ -16,8 +16,8 @@ use bitply_core::{BlockRng, Rng};
 pub(crate) enum Policy {
     /// All of them.
     Random,
-    /// Heavy playouts: those with the most onward jumps, of which no more than four count.
-    Careful,
+    /// Those with the most onward jumps, counted up to four.
+    Heavy,
 }
 
 impl Policy {

@@ -35,7 +35,7 @@ pub(crate) fn replay(policy: Policy, start: &Position, games: u32, rng: &mut Rng
                 draw();
             }
             let mut choices = board.moves();
-            if policy == Policy::Careful {
+            if policy == Policy::Heavy {
                 let most = choices.iter().map(|&to| board.onward_jumps(to).min(4)).max();
                 choices.retain(|&to| Some(board.onward_jumps(to)) >= most);
             }
@@ -61,7 +61,7 @@ mod tests {
             let mut position = Position::start(&mut rng);
             for ply in 0.. {
                 let games = [1, 63, 64, 65, 257, 512, 700][rng.below(7) as usize];
-                let policy = [Policy::Random, Policy::Careful][rng.below(2) as usize];
+                let policy = [Policy::Random, Policy::Heavy][rng.below(2) as usize];
                 let expected = replay(policy, &position, games, &mut rng.clone());
                 for isa in Isa::available() {
                     let found = playouts_by(policy, &position, games, isa, &mut rng.clone());

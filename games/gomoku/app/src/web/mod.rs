@@ -1,12 +1,13 @@
 //! The page of Gomoku.
 
 mod analysis;
+mod annotations;
 mod records;
 
 use bitply_arena::{PlayerError, PlayerSpec};
 use bitply_gomoku::{DEFAULT_PLAYER, Gomoku, Player, Point, Position, Rule, Size};
 use bitply_web::{Answer, Call, Host, Lane, MEGABYTE, Page, REVIEW_TIME, Route, Weighted, describe_players, embedded};
-use records::{AnnotationJson, LineJson, SetupJson, count, open, replay, result_name, save};
+use records::{LineJson, SetupJson, count, open, replay, result_name, save};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -43,7 +44,7 @@ pub const PAGE: Page = Page {
         Route::new("replay", Lane::Quick, replay),
         Route { most_bytes: OPEN_BYTES, ..Route::new("open", Lane::Quick, open) },
         Route { most_bytes: OPEN_BYTES, ..Route::new("count", Lane::Quick, count) },
-        Route::new("save", Lane::Quick, save),
+        Route { most_bytes: OPEN_BYTES, ..Route::new("save", Lane::Quick, save) },
     ],
     weighted: &[Weighted { name: "alphabeta", key: "weights", load }, Weighted { name: "puct", key: "weights", load }],
     ..Page::BLANK
@@ -67,7 +68,8 @@ struct Input {
     size: Option<String>,
     moves: String,
     setups: Vec<SetupJson>,
-    annotations: Vec<AnnotationJson>,
+    annotations: Vec<annotations::AnnotationJson>,
+    properties: Vec<bitply_gomoku::Properties>,
     player: Option<String>,
     lines: Option<usize>,
     seed: u64,

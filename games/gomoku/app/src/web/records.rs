@@ -1,9 +1,10 @@
-//! The routes that open and save records, and the JSON of a record's setups and annotations.
+//! The routes that open and save records, and the JSON of a record's setups.
 
 use super::Input;
+use super::annotations::{self, AnnotationJson, Table};
 use bitply_arena::playable::{Grid, Mark};
 use bitply_core::Cell;
-use bitply_gomoku::{Annotation, Collection, Colour, Point, ReadOptions, Record, RecordFormat, Setup};
+use bitply_gomoku::{Collection, Colour, Point, ReadOptions, Record, RecordFormat, Setup};
 use bitply_web::{Answer, Call, Frame, Replay, require};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -21,13 +22,6 @@ pub struct SetupJson {
     to_move: Option<String>,
 }
 
-#[derive(Default, Deserialize, Serialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct AnnotationJson {
-    after: usize,
-    properties: BTreeMap<String, Vec<String>>,
-}
-
 /// A variation, from the game's first move.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -39,11 +33,10 @@ pub struct LineJson {
 }
 
 impl LineJson {
-    fn of(record: &Record) -> Self {
+    fn of<'a>(record: &'a Record, table: &mut Table<'a>) -> Self {
         let (moves, times) = record.moves.iter().map(|&(point, time)| (point.to_string(), time)).unzip();
         let setups = record.setups.iter().map(SetupJson::of).collect();
-        let annotation = |it: &Annotation| AnnotationJson { after: it.after, properties: it.properties.clone() };
-        Self { moves, times, setups, annotations: record.annotations.iter().map(annotation).collect() }
+        Self { moves, times, setups, annotations: table.add(record) }
     }
 }
 
@@ -72,20 +65,6 @@ impl SetupJson {
         }
         Ok(setup)
     }
-}
-
-fn read_annotations(annotations: &[AnnotationJson]) -> Answer<Vec<Annotation>> {
-    require!(annotations.is_sorted_by_key(|annotation| annotation.after), "the annotations must be in order");
-    let read = |AnnotationJson { after, properties }: &AnnotationJson| {
-        for name in properties.keys() {
-            require!(Annotation::takes(name), "an annotation cannot have the property {name:?}");
-        }
-        let mut annotation = Annotation::default();
-        annotation.after = *after;
-        annotation.properties.clone_from(properties);
-        Ok(annotation)
-    };
-    annotations.iter().map(read).collect()
 }
 
 impl Input {
@@ -148,14 +127,16 @@ pub fn open(call: &Call) -> Answer {
         1 => cause.to_string(),
         count => format!("game {} of {count}: {cause}", input.game.unwrap_or(1)),
     })?;
-    let (LineJson { moves, times, setups, annotations }, mut options) = (LineJson::of(&record), input.read_options()?);
+    let (mut table, mut options) = (Table::default(), input.read_options()?);
     options.rule = record.rule;
     let (variations, left_out) = games.variations(input.game.unwrap_or(1), &options, MOST_VARIATIONS);
+    let LineJson { moves, times, setups, annotations } = LineJson::of(&record, &mut table);
+    let variations = Vec::from_iter(variations.iter().map(|variation| LineJson::of(variation, &mut table)));
     Ok(json!({
         "size": record.size.to_string(), "rule": record.rule.unwrap_or_default().name(), "moves": moves, "times": times,
         "setups": setups, "annotations": annotations, "names": record.names,
         "result": record.result.map(result_name), "games": games.count(),
-        "variations": Vec::from_iter(variations.iter().map(LineJson::of)), "variations_left_out": left_out,
+        "variations": variations, "properties": table.rows, "variations_left_out": left_out,
     }))
 }
 
@@ -168,7 +149,8 @@ pub fn save(call: &Call) -> Answer {
         Some(name) => Some(Some(colour_named(name).map_err(|_| "a result is black, white or draw")?)),
     };
     record.result = record.last_position()?.outcome().map(|outcome| outcome.winner()).or(stated);
-    record.annotations = read_annotations(&input.annotations)?;
+    let table = annotations::read_table(&input.properties)?;
+    record.annotations = annotations::read(&input.annotations, &table, record.moves.len())?;
     record.names.clone_from(&input.names);
     let format = input.to.as_deref().map_or(Ok(RecordFormat::Psq), str::parse)?;
     if input.variations.is_empty() {
@@ -178,7 +160,7 @@ pub fn save(call: &Call) -> Answer {
     require!(input.variations.len() <= MOST_VARIATIONS, "the limit is {MOST_VARIATIONS} variations");
     let read = |LineJson { moves, times, setups, annotations }: &LineJson| {
         let mut variation = input.line(&moves.concat(), setups, times)?;
-        variation.annotations = read_annotations(annotations)?;
+        variation.annotations = annotations::read(annotations, &table, variation.moves.len())?;
         variation.last_position()?;
         Ok(variation)
     };
@@ -195,7 +177,7 @@ pub fn replay(call: &Call) -> Answer {
     let stone_at = |cell: Cell| position.at(size.point(cell.x, flipped(cell.y))?);
     let mark = |cell| stone_at(cell).map_or(Mark::Empty, |colour| Mark::Stone(colour as usize));
     Ok(json!(Frame {
-        moves: LineJson::of(&record).moves,
+        moves: LineJson::of(&record, &mut Table::default()).moves,
         grid: Some(Grid::new(size.width(), size.height(), mark)),
         last: record.moves[..shown].last().map(|(point, _)| Cell::new(point.x(), flipped(point.y()))),
         colours: [Colour::Black, Colour::White].map(|colour| colour.to_string()).into(),

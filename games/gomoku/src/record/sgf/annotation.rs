@@ -1,21 +1,34 @@
 //! The properties of SGF that bitply keeps without acting on them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// The properties that a record has fields for, or that describe the file and not the game.
-const READ: [&str; 15] = ["GM", "FF", "CA", "AP", "SZ", "RU", "RE", "PB", "PW", "B", "W", "AB", "AW", "AE", "PL"];
+const READ: [&str; 13] = ["GM", "FF", "CA", "AP", "SZ", "PB", "PW", "B", "W", "AB", "AW", "AE", "PL"];
+
+/// The values of each property, such as `C` or `LB`, without escapes.
+pub type Properties = BTreeMap<String, Vec<String>>;
+
+/// What else an annotation's node holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeKind {
+    /// The last move. Before the first, it is the root.
+    Move,
+    /// Setup stones or a pass.
+    Setup,
+    /// Nothing.
+    Plain,
+}
 
 /// The comment, marks and game information of one node of an SGF file.
-///
-/// Of a record's annotations after so many moves, the first belongs to the last move's node, or to the root. Each of the
-/// others is a node of its own.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Annotation {
     /// The number of moves up to it.
     pub after: usize,
-    /// The values of each property, such as `C` or `LB`, without escapes.
-    pub properties: BTreeMap<String, Vec<String>>,
+    /// Its node.
+    pub kind: NodeKind,
+    /// They are shared by the variations that pass through the node.
+    pub properties: Arc<Properties>,
 }
 
 impl Annotation {
@@ -23,24 +36,28 @@ impl Annotation {
     pub fn takes(name: &str) -> bool {
         !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_uppercase()) && !READ.contains(&name)
     }
+}
 
-    /// Each value is as it stands in the file, with its brackets.
-    pub(super) fn read(after: usize, values: &[(String, &str)]) -> Self {
-        let mut annotation = Self { after, ..Self::default() };
-        for (name, value) in values.iter().filter(|(name, _)| Self::takes(name)) {
-            annotation.properties.entry(name.clone()).or_default().push(unescaped(value));
-        }
-        annotation
+/// Each value is as it stands in the file, with its brackets.
+pub(super) fn read(values: &[(String, &str)]) -> Properties {
+    let mut properties = Properties::new();
+    for (name, value) in values.iter().filter(|(name, _)| Annotation::takes(name)) {
+        properties.entry(name.clone()).or_default().push(unescaped(value));
     }
+    properties
+}
 
-    pub(super) fn text(&self) -> String {
-        let mut text = String::new();
-        for (name, values) in self.properties.iter().filter(|(name, values)| Self::takes(name) && !values.is_empty()) {
-            text += name;
-            text.extend(values.iter().map(|value| format!("[{}]", escaped(value))));
+/// Without the rule and the result, which a record has too.
+pub(super) fn text(properties: &Properties) -> String {
+    let mut text = String::new();
+    for (name, values) in properties {
+        if Annotation::takes(name) && !values.is_empty() && name != "RU" && name != "RE" {
+            // A node has one comment at most.
+            let values = Vec::from_iter(values.iter().map(|value| escaped(value)));
+            text += &format!("{name}[{}]", values.join(if name == "C" { "\n" } else { "][" }));
         }
-        text
     }
+    text
 }
 
 pub(super) fn escaped(text: &str) -> String {

@@ -4,7 +4,7 @@ mod annotation;
 mod outline;
 mod write;
 
-pub use annotation::Annotation;
+pub use annotation::{Annotation, NodeKind, Properties};
 pub use outline::{is_sgf, lines, split};
 pub use write::Sgf;
 
@@ -12,7 +12,7 @@ use super::draft::{Draft, Flaw, RuleClue, quoted};
 use super::{Setup, result_scored, rule_named};
 use crate::notation::coordinates;
 use crate::protocol::rule_numbered;
-use crate::{Colour, Point, Size};
+use crate::{Colour, Point, Rule, Size};
 use outline::MainLine;
 use sgf_parse::unknown_game::Prop;
 use sgf_parse::{Color, GameTree};
@@ -43,12 +43,16 @@ pub fn draft(text: &str) -> Result<Draft<'_>, Flaw<'_>> {
                 _ => {}
             }
         }
-        let mut annotation = Annotation::read(reader.draft.moves.len(), &line.values[number]);
-        let is_move = annotation.after > before;
-        if is_move && node.properties().any(|property| milliseconds(property).is_some()) {
-            annotation.properties.remove("C");
-        }
-        reader.annotate(annotation, is_move || number == 0);
+        let values = &line.values[number];
+        let kind = if number == 0 || reader.draft.moves.len() > before {
+            NodeKind::Move
+        } else if values.iter().any(|(name, _)| ["AB", "AW", "AE", "PL", "B", "W"].contains(&name.as_str())) {
+            NodeKind::Setup
+        } else {
+            NodeKind::Plain
+        };
+        let has_time = time > 0 && reader.draft.moves.len() > before;
+        reader.annotate(kind, annotation::read(values), has_time.then(|| format!("{time}ms")));
         if reader.draft.flaw.is_some() {
             break;
         }
@@ -69,6 +73,10 @@ fn cell(text: &str) -> Option<(usize, usize)> {
         [x, y] if y.is_ascii_alphabetic() => index(x).zip(index(y)),
         _ => coordinates(text.trim()),
     }
+}
+
+fn rule(text: &str) -> Option<Rule> {
+    text.trim().parse().ok().map_or_else(|| rule_named(text), rule_numbered)
 }
 
 fn result(text: &str) -> Option<Option<Colour>> {
@@ -114,14 +122,22 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// `is_first` marks the node of a move, or the root.
-    fn annotate(&mut self, annotation: Annotation, is_first: bool) {
-        let (annotations, after) = (&mut self.draft.annotations, annotation.after);
-        if !annotation.properties.is_empty() {
-            if !is_first && annotations.last().is_none_or(|last| last.after != after) {
-                annotations.push(Annotation { after, ..Annotation::default() });
-            }
-            annotations.push(annotation);
+    /// Keeps the properties that the record's own fields would not give back. `time` is the comment that held the move's.
+    fn annotate(&mut self, kind: NodeKind, mut properties: Properties, time: Option<String>) {
+        properties.retain(|name, values| {
+            values.retain(|value| match name.as_str() {
+                "C" => Some(value) != time.as_ref(),
+                "RU" => value.parse::<Rule>().is_err(),
+                "RE" => !["B+", "W+", "0"].contains(&value.as_str()),
+                _ => true,
+            });
+            !values.is_empty()
+        });
+        let (annotations, after) = (&mut self.draft.annotations, self.draft.moves.len());
+        // A setup with nothing to keep still marks its place after a comment.
+        let follows_plain = annotations.last().is_some_and(|last| (last.after, last.kind) == (after, NodeKind::Plain));
+        if !properties.is_empty() || (kind == NodeKind::Setup && follows_plain) {
+            annotations.push(Annotation { after, kind, properties: properties.into() });
         }
     }
 
@@ -143,8 +159,7 @@ impl<'a> Reader<'a> {
                 self.draft.size = Some(size.map_err(|cause| flaw(cause.to_string()))?);
             }
             Prop::RU(name) => {
-                let rule = name.text.trim().parse().ok().map_or_else(|| rule_named(&name.text), rule_numbered);
-                self.draft.rule = rule.map_or(RuleClue::Missing, RuleClue::Stated);
+                self.draft.rule = rule(&name.text).map_or(RuleClue::Missing, RuleClue::Stated);
             }
             Prop::RE(text) => self.draft.result = result(&text.text),
             Prop::PB(name) => self.name(Colour::Black, name.to_string()),

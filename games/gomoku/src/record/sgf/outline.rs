@@ -82,7 +82,8 @@ fn has_swallowed_a_move(value: &str) -> bool {
         let after =
             value[start + 2..].trim_start_matches(|letter: char| letter.is_whitespace() || "(;)".contains(letter));
         let after_name = after.trim_start_matches(|letter: char| letter.is_ascii_uppercase());
-        value[..start].ends_with(|letter: char| !letter.is_ascii())
+        // A byte that is misread becomes a character of Windows-1252, of which the last is the trade mark sign.
+        value[..start].ends_with(|letter| matches!(letter, '\u{80}'..='\u{2122}' | char::REPLACEMENT_CHARACTER))
             && after_name != after
             && after_name.starts_with('[')
     })

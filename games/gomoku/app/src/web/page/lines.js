@@ -14,6 +14,7 @@
  * @typedef {object} Tree What a game has beside the line on the board.
  * @property {string} rule
  * @property {string} size
+ * @property {object[]} [properties] The table that the lines' annotations refer to.
  * @property {Line[]} [others] The other lines, in their order.
  * @property {number} [place] Where this line comes among them. The main line is first.
  * @property {boolean} [isRecord] The main line is a file's, so even a move after its end starts a variation.

@@ -23,7 +23,7 @@ const chosenSize = () => shortly($("size").value);
 /** Takes a game once the server has read it. @param {object} input */
 async function load(input) {
   const answer = await ask("open", { default_rule: $("rule").value, default_size: chosenSize(), ...input });
-  const { rule, size, moves, setups, variations, variations_left_out } = answer;
+  const { rule, size, moves, setups, properties, variations, variations_left_out } = answer;
   for (const [id, value] of [
     ["rule", rule],
     ["size", shortly(size)],
@@ -33,7 +33,7 @@ async function load(input) {
   }
   if (moves.length) choose("tool", "play");
   const isPaused = moves.length + setups.length > 0;
-  const game = { ...following([answer, ...variations], 0, moves.length), rule, size, isPaused };
+  const game = { ...following([answer, ...variations], 0, moves.length), rule, size, properties, isPaused };
   history.replace({ ...game, isRecord: "bytes" in input && moves.length > 0 }, { isOwn: "text" in input });
   if (variations_left_out)
     complain(`left out: ${counted(variations_left_out, "variation")}, illegal or past the first 200`);
@@ -75,7 +75,8 @@ async function save(to) {
   const { times, annotations, names, result } = line;
   const variations = others.map(({ moves, times, setups, annotations }) => ({ moves, times, setups, annotations }));
   const whole = request({ ...history.now, ...line, shown: line.moves.length });
-  const input = { ...whole, times, annotations, result, names: names ?? players(line), variations, to };
+  const { properties } = history.now;
+  const input = { ...whole, times, annotations, properties, result, names: names ?? players(line), variations, to };
   download(`game.${to}`, (await ask("save", input)).text);
 }
 
