@@ -41,7 +41,8 @@ fn a_killed_match_resumes_to_the_same_games() {
     assert!(play(path, &format!("{sides} --out cut.jsonl --rule renju")).2.contains("its conditions are"));
     assert!(play(path, "random random --records cut.jsonl.records").2.contains("records of another match"));
     fs::write(path.join("cut.jsonl.records/.bitply-match"), r#"{"version":2}"#).unwrap();
-    assert!(play(path, &format!("{sides} --out cut.jsonl")).2.contains("has the version 2"));
+    let longer = sides.replace("--games 60", "--games 62 --out cut.jsonl");
+    assert!(play(path, &longer).2.contains("has the version 2"));
 }
 
 #[test]
