@@ -240,7 +240,10 @@ impl Position {
 
     fn __getnewargs__(&self) -> PyResult<(String, &'static str, (usize, usize))> {
         let Record { setups, annotations, names, result, .. } = &self.record;
-        let is_plain = setups.is_empty() && annotations.is_empty() && names.is_none() && *result == self.now.outcome().map(|end| end.winner());
+        let is_plain = setups.is_empty()
+            && annotations.is_empty()
+            && names.is_none()
+            && *result == self.now.outcome().map(|end| end.winner());
         Ok((if is_plain { self.history().concat() } else { self.to_sgf()? }, self.rule(), self.size()))
     }
 }
