@@ -145,3 +145,10 @@ fn a_new_crate_plays_a_match_learns_and_is_bundled() {
     let (code, _, stderr) = finish(start(&made, "bundle ."));
     assert!(code == 2 && stderr.contains("with other features, move numbers or rules\n"), "{stderr}");
 }
+
+/// It is a copy because the Python package's source archive leaves the workspace's own out.
+#[test]
+fn the_templates_lock_file_is_the_workspaces() {
+    let is_same = include_str!("../../src/program/new/template/Cargo.lock.in") == include_str!("../../Cargo.lock");
+    assert!(is_same, "copy Cargo.lock to src/program/new/template/Cargo.lock.in");
+}

@@ -25,7 +25,7 @@ const RUST_FILES: [(&str, &str); 6] = [
 ];
 const FIXED_FILES: [(&str, &str); 4] = [
     // The crate starts on the versions that bitply is tested with. Cargo drops the entries that it does not need.
-    ("Cargo.lock", include_str!("../../../Cargo.lock")),
+    ("Cargo.lock", include_str!("template/Cargo.lock.in")),
     ("rustfmt.toml", include_str!("../../../rustfmt.toml")),
     (".gitignore", "/target\n/bundle.rs\n*.checkpoint\n"),
     ("weights.nnue", ""),
