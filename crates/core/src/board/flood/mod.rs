@@ -5,6 +5,8 @@ mod front;
 // A bundle has no room for it, and a contest's boards are small.
 #[cfg(feature = "simd")]
 mod large;
+mod layers;
+mod lookahead;
 mod strips;
 mod worklist;
 
@@ -13,8 +15,8 @@ use super::grid::{assert_same_size, emptied};
 use super::words::window;
 use crate::simd::Isa;
 use alloc::vec::Vec;
-use dense::Rows;
 use front::Front;
+pub use layers::Layers;
 
 /// A smaller board does not repay being rearranged.
 const LEAST_WORDS_TO_CUT: usize = 6;
@@ -126,14 +128,9 @@ impl<G: BitGrid> Terrain<G> {
     /// }
     /// assert_eq!(sizes, [1, 2, 3, 2, 1]);
     /// ```
+    #[inline]
     pub fn layers(&self, from: &G) -> Layers<'_, G> {
-        let seen = self.open_among(from);
-        let front = match self.seams {
-            None if dense::is_packed(&seen) => Frontier::Packed(seen.clone()),
-            None if Rows::suit(&seen) => Frontier::Rows(seen.clone(), Rows::new(&self.links, &seen), self.isa()),
-            _ => Frontier::Sparse(Front::new(seen.clone())),
-        };
-        Layers { terrain: self, front, seen, distance: 0 }
+        Layers::new(self, self.open_among(from))
     }
 
     /// The Voronoi regions: for each side, the cells that it reaches before every other. A tie belongs to nobody.
@@ -260,50 +257,4 @@ fn joined<G: BitGrid>(open: &G, dx: isize, dy: isize) -> G {
     let mut cells = open.translate(-dx, -dy);
     cells &= open;
     cells
-}
-
-/// The layers of a flood, from [`Terrain::layers`].
-///
-/// It lends each layer out rather than being an `Iterator`, so that a step costs only as much as
-/// the layer is large, however large the board.
-pub struct Layers<'a, G> {
-    terrain: &'a Terrain<G>,
-    front: Frontier<G>,
-    seen: G,
-    distance: usize,
-}
-
-// A box would make the flood of a fixed-size board allocate.
-#[allow(clippy::large_enum_variant)]
-enum Frontier<G> {
-    Sparse(Front<G>),
-    Packed(G),
-    Rows(G, Rows, Isa),
-}
-
-impl<G: BitGrid> Layers<'_, G> {
-    /// The next distance and its cells. `None` when no more can be reached.
-    #[inline]
-    pub fn next_layer(&mut self) -> Option<(usize, &G)> {
-        let distance = self.distance;
-        self.distance += 1;
-        match &mut self.front {
-            Frontier::Sparse(front) => {
-                if distance > 0 {
-                    front.advance(self.terrain, &self.seen);
-                    front.words().for_each(|(word, bits)| self.seen.words_mut()[word] |= bits);
-                }
-                (!front.is_empty()).then(|| (distance, front.cells()))
-            }
-            Frontier::Packed(front) | Frontier::Rows(front, ..) if distance == 0 && front.is_empty() => None,
-            Frontier::Packed(front) => (distance == 0
-                || dense::step_packed(&self.terrain.links, front, &mut self.seen))
-            .then_some((distance, front)),
-            Frontier::Rows(front, rows, isa) => {
-                let (has_cells, height) = (distance == 0 || dense::step_rows(*isa, rows), front.height());
-                front.words_mut().copy_from_slice(&rows.front()[..height]);
-                has_cells.then_some((distance, front))
-            }
-        }
-    }
 }
