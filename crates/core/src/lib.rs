@@ -23,6 +23,7 @@
 
 extern crate alloc;
 
+mod bits;
 mod board;
 pub mod cpu;
 mod geometry;
@@ -31,6 +32,7 @@ mod random;
 pub mod simd;
 pub mod text;
 
+pub use bits::ones;
 pub use board::{BitGrid, Bitboard, DynBitboard, Layers, ParseBoardError, SizeError, Terrain, words_for};
 pub use geometry::{Cell, Direction, Symmetry};
 pub use random::{BlockRng, Rng, VectorRng};

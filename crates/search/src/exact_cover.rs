@@ -187,8 +187,5 @@ impl Iterator for Covers {
 }
 
 fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
-    words.enumerate().flat_map(|(number, word)| {
-        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(move |rest| 64 * number + rest.trailing_zeros() as usize)
-    })
+    words.enumerate().flat_map(|(number, word)| bitply_core::ones(word).map(move |bit| 64 * number + bit))
 }

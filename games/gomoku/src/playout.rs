@@ -178,7 +178,7 @@ fn renju_playout(position: &Position, deck: &mut Deck, most: usize, rng: &mut Rn
         if is_black && ply < most {
             ply += 1;
             let index = local.below(deck.left as u32) as usize;
-            if lines.is_quiet(deck.at(index)) {
+            if lines.cannot_be_five_or_foul(deck.at(index)) {
                 lines.toggle(deck.take(index), Colour::Black);
             } else if let Some(outcome) = deck.play_allowed(index, &mut lines, &mut local) {
                 break Some(outcome);

@@ -52,12 +52,7 @@ impl Square {
     /// The squares of a set, in order.
     #[inline]
     pub(crate) fn each_of(squares: Squares) -> impl Iterator<Item = Self> + Clone {
-        let mut rest = squares.words()[0];
-        std::iter::from_fn(move || {
-            let first = (rest != 0).then(|| Self(rest.trailing_zeros() as u8))?;
-            rest &= rest - 1;
-            Some(first)
-        })
+        bitply_core::ones(squares.words()[0]).map(|number| Self(number as u8))
     }
 
     pub(crate) fn read(name: Span) -> Result<Self, ParseError> {

@@ -89,12 +89,8 @@ fn nearness_places(point: Point, recent: [Option<Point>; 2]) -> impl Iterator<It
 }
 
 #[inline(always)]
-fn ones(mut bits: u128) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let index = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        index
-    })
+fn ones(bits: u128) -> impl Iterator<Item = usize> {
+    bitply_core::ones(bits as u64).chain(bitply_core::ones((bits >> 64) as u64).map(|bit| 64 + bit))
 }
 
 /// The regions that a tile is in start so many tiles before it.

@@ -133,7 +133,7 @@ impl Lines {
 
     /// Whether a black stone on this point is surely neither a five nor a foul. The lines must be Renju's.
     #[inline(always)]
-    pub fn is_quiet(&self, point: Point) -> bool {
+    pub fn cannot_be_five_or_foul(&self, point: Point) -> bool {
         // Open threes add up in bits 0 to 2, fours from bit 3 on, and a five or a foul in one line counts as two fours.
         static WEIGHTS: [u8; 256] = {
             let mut weights = [0; 256];
@@ -154,7 +154,7 @@ impl Lines {
 
     /// Why Black may not play this empty point. The lines must be Renju's, and are left as they were.
     pub fn foul(&mut self, point: Point) -> Option<Foul> {
-        self.judge(point).err()
+        if self.cannot_be_five_or_foul(point) { None } else { self.judge(point).err() }
     }
 
     /// Whether a black stone there makes five, if it is allowed at all.

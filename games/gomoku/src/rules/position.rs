@@ -139,8 +139,7 @@ impl Position {
     /// Black's forbidden points, row by row.
     pub fn fouls(&self) -> impl Iterator<Item = (Point, Foul)> {
         let mut lines = (self.rule == Rule::Renju).then(|| self.lines());
-        self.empty_points()
-            .filter_map(move |point| Some((point, lines.as_mut().filter(|lines| !lines.is_quiet(point))?.foul(point)?)))
+        self.empty_points().filter_map(move |point| Some((point, lines.as_mut()?.foul(point)?)))
     }
 
     /// The empty points, row by row. Black's forbidden ones are left out, unless there are no others.

@@ -24,10 +24,10 @@ const RANK_BITS: u32 = 9;
 const HIGH: u32 = HEIGHT as u32 - 7;
 
 #[repr(align(64))]
-struct Aligned<const N: usize>([u32; N]);
+struct AlignedWords<const N: usize>([u32; N]);
 
 /// The set that each index allows.
-type Table = Aligned<32>;
+type Table = AlignedWords<32>;
 
 struct Lookup {
     table: Table,
@@ -125,7 +125,7 @@ impl Registers {
 fn look_up<S: Simd>(simd: S, registers: &Registers, field: &Field) -> (u32, u16) {
     let (heights, numbers, full) = (field.heights(simd), load(simd, &NUMBERS), splat(simd, u32::MAX));
     // An unaligned load moves the columns sideways, and brings in the walls.
-    let mut columns = Aligned([u32::MAX; 3 * LANES]);
+    let mut columns = AlignedWords([u32::MAX; 3 * LANES]);
     numbers.simd_lt(WIDTH as u32).select(load(simd, &field.0), full).store_slice(&mut columns.0[LANES..2 * LANES]);
     let mut sets = load(simd, &registers.by_anchor.0)
         & permute(&registers.by_floor, heights.min(splat(simd, 7)))

@@ -8,9 +8,9 @@ use crate::Shape;
 use crate::convolutional::network::{TAPS, TOP};
 use crate::convolutional::tiles::{CELLS, HALF, RUN, Tile, Vectors, load, runs_for};
 use bitply_core::dispatch;
+use bitply_core::ones;
 use bitply_core::simd::{Isa, Vector};
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
-use std::num::NonZeroU64;
 
 /// Adding it to a small float leaves the nearest whole number in the low bits, which narrowing keeps.
 const ROUNDER: f32 = (1 << 23) as f32;
@@ -112,16 +112,6 @@ impl Workspace {
         let (rows, columns) = (past(UPPER)..3 - past(LOWER), past(LEFT) * runs..(3 - past(RIGHT)) * runs);
         Windows { grid: &self.grid, stride: (self.width + 2) * runs, width: 3 * runs, starts, rows, columns }
     }
-}
-
-/// The numbers of a word's set bits.
-#[inline(always)]
-fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = NonZeroU64::new(word)?.trailing_zeros();
-        word &= word - 1;
-        Some(lowest as usize)
-    })
 }
 
 /// Bit `n` becomes byte `n`: the product puts a copy of the bits in each byte, and each byte keeps its own bit.
