@@ -65,8 +65,11 @@ fn comments_marks_and_the_setups_of_variations_are_saved_and_opened() {
     let saved = |text: &str| {
         let mut input = answer(address, "gomoku/open", json!({ "text": text }));
         assert!(input["properties"].to_string().len() < 2 * text.len());
-        let keys = ["size", "rule", "moves", "times", "setups", "annotations", "properties", "variations", "result"];
-        input.as_object_mut().unwrap().retain(|key, _| keys.contains(&key.as_str()));
+        let keys = ["size", "rule", "moves", "times", "setups", "annotations", "properties", "variations"];
+        input
+            .as_object_mut()
+            .unwrap()
+            .retain(|key, _| keys.contains(&key.as_str()) || key == "names" || key == "result");
         input["moves"] = String::from_iter(input["moves"].as_array().unwrap().iter().flat_map(|mv| mv.as_str())).into();
         input["to"] = "sgf".into();
         let text = answer(address, "gomoku/save", input)["text"].as_str().unwrap().to_owned();
@@ -77,6 +80,9 @@ fn comments_marks_and_the_setups_of_variations_are_saved_and_opened() {
         "(;AB[aa]PL[B]C[one];C[more];B[bb])(;AB[cc]PL[W];W[dd]C[two]))",
         "C[problem]AB[aa][ab]AW[ac](;B[bb]C[right])(;W[dd]C[if White starts]))",
         "RE[B+Resign];B[hh];C[shared](;W[ii]C[\\[注\\] A\\[1\\]])(;AB[cc]PL[W];W[dd]))",
+        ";B[hh](;W[ii]PB[A]PW[B]RE[B+];B[jj])(;W[aa]PB[C]PW[D]RE[W+Time]RU[Gomoku]))",
+        "PB[A]RE[0];B[hh](;W[ii]PB[B]RE[W+])(;W[aa]))",
+        "AB[aa][bb];AE[aa]C[one];AW[aa]C[two];AE[aa](;W[cc];B[];W[]C[passes];B[dd];B[ee])(;AE[bb];B[bb]))",
         &format!("C[{}];B[hh]{})", "long ".repeat(3_000), String::from_iter(('a'..'g').map(|x| format!("(;W[{x}a])")))),
     ] {
         assert_eq!(saved(&format!("(;GM[4]RU[freestyle]{tree}")), tree);

@@ -29,7 +29,7 @@ pub struct Record {
     pub moves: Vec<(Point, u64)>,
     /// Changes to the position that are not moves, in order.
     pub setups: Vec<Setup>,
-    /// SGF's comments, marks and game information, in order.
+    /// SGF's comments, marks, game information and setups as they were read, node by node.
     pub annotations: Vec<Annotation>,
     /// Black's and White's names.
     pub names: Option<[String; 2]>,

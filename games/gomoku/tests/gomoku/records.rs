@@ -141,6 +141,49 @@ fn sgf_has_setups_passes_and_rules() {
     assert_eq!(read("(;SZ[20:10]RE[W+R];B[ta])").result, WHITE);
 }
 
+fn after_size(record: &Record) -> String {
+    record.write(RecordFormat::Sgf).unwrap().split_once("SZ[15]").unwrap().1.replace('\n', "")
+}
+
+#[test]
+fn a_records_fields_overrule_the_nodes_that_were_read() {
+    let mut record = read("(;RU[Japanese]AB[aa][bb];W[cc]PB[A]RE[B+R]C[kept];AE[aa];B[dd])");
+    assert_eq!(after_size(&record), "RU[freestyle (Japanese)]AB[aa][bb];W[cc]C[kept]PB[A]RE[B+R];AE[aa];B[dd])");
+    assert_eq!(after_size(&read(record.write(RecordFormat::Sgf).unwrap())), after_size(&record));
+
+    record.names = Some(["B", "C"].map(str::to_owned));
+    record.result = None;
+    record.setups.pop();
+    let expected = "RU[freestyle (Japanese)]PB[B]PW[C]AB[aa][bb];W[cc]C[kept];AE[aa];AB[aa]PL[B];B[dd])";
+    assert_eq!(after_size(&record), expected);
+}
+
+#[test]
+fn any_sgf_nodes_keep_their_positions_through_writing() {
+    let mut rng = Rng::new(2);
+    let mut games = 0;
+    for _ in 0..3_000 {
+        let mut text = "(;SZ[5]".to_owned();
+        for _ in 0..rng.below(10) {
+            let point = String::from_iter([0, 1].map(|_| char::from(b'a' + rng.below(3) as u8)));
+            let properties = [";B[?]", ";W[?]", ";AB[?]", "AW[?]", ";AE[?]", ";B[]", "W[]", ";PL[W]", "C[?]", "B[?]"];
+            text += &properties[rng.below(properties.len() as u32) as usize].replace('?', &point);
+        }
+        let Ok(mut record) = read_all(format!("{text})")).remove(0) else { continue };
+        games += 1;
+        record.truncate(rng.below(5) as usize);
+        if rng.below(2) == 0 {
+            record.annotations.retain(|_| rng.below(2) == 0);
+        }
+        let again = read(record.write(RecordFormat::Sgf).unwrap());
+        assert_eq!(again.moves, record.moves, "{text}");
+        for count in 0..=record.moves.len() {
+            assert_eq!(again.position(count, Rule::Freestyle), record.position(count, Rule::Freestyle), "{text}");
+        }
+    }
+    assert!(games > 1_000, "{games}");
+}
+
 #[test]
 fn rif_has_names_rules_results_and_unclaimed_fouls() {
     let games = read_all(

@@ -50,13 +50,13 @@ pub fn result_name(winner: Option<Colour>) -> &'static str {
 }
 
 impl SetupJson {
-    fn of(setup: &Setup) -> Self {
+    pub fn of(setup: &Setup) -> Self {
         let name = |colour: Option<Colour>| colour.map(|colour| colour.to_string());
         let stones = setup.stones.iter().map(|(point, &colour)| (point.to_string(), name(colour))).collect();
         Self { after: setup.after, stones, to_move: name(setup.to_move) }
     }
 
-    fn read(&self) -> Answer<Setup> {
+    pub fn read(&self) -> Answer<Setup> {
         let mut setup = Setup::default();
         setup.after = self.after;
         setup.to_move = self.to_move.as_deref().map(colour_named).transpose()?;

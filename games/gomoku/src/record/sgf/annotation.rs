@@ -1,37 +1,44 @@
 //! The properties of SGF that bitply keeps without acting on them.
 
+use crate::Setup;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The properties that a record has fields for, or that describe the file and not the game.
-const READ: [&str; 13] = ["GM", "FF", "CA", "AP", "SZ", "PB", "PW", "B", "W", "AB", "AW", "AE", "PL"];
+/// The properties that change the position, or that describe the file and not the game.
+const READ: [&str; 11] = ["GM", "FF", "CA", "AP", "SZ", "B", "W", "AB", "AW", "AE", "PL"];
 
 /// The values of each property, such as `C` or `LB`, without escapes.
 pub type Properties = BTreeMap<String, Vec<String>>;
 
-/// What else an annotation's node holds.
+/// The move of an annotation's node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NodeKind {
     /// The last move. Before the first, it is the root.
     Move,
-    /// Setup stones or a pass.
-    Setup,
-    /// Nothing.
+    /// A pass, by the side that its setup does not give the turn to.
+    Pass,
+    /// Neither.
     Plain,
 }
 
-/// The comment, marks and game information of one node of an SGF file.
+/// The comment, marks, game information and setup of one node of an SGF file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Annotation {
     /// The number of moves up to it.
     pub after: usize,
     /// Its node.
     pub kind: NodeKind,
+    /// This node's part of the record's one setup between two moves.
+    pub setup: Option<Setup>,
     /// They are shared by the variations that pass through the node.
     pub properties: Arc<Properties>,
 }
 
 impl Annotation {
+    pub(super) fn is_root(&self) -> bool {
+        (self.after, self.kind) == (0, NodeKind::Move)
+    }
+
     /// Whether an annotation can have a property of this name. No other is written.
     pub fn takes(name: &str) -> bool {
         !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_uppercase()) && !READ.contains(&name)
@@ -47,11 +54,10 @@ pub(super) fn read(values: &[(String, &str)]) -> Properties {
     properties
 }
 
-/// Without the rule and the result, which a record has too.
-pub(super) fn text(properties: &Properties) -> String {
+pub(super) fn text(properties: &Properties, left_out: &[&str]) -> String {
     let mut text = String::new();
     for (name, values) in properties {
-        if Annotation::takes(name) && !values.is_empty() && name != "RU" && name != "RE" {
+        if Annotation::takes(name) && !values.is_empty() && !left_out.contains(&name.as_str()) {
             // A node has one comment at most.
             let values = Vec::from_iter(values.iter().map(|value| escaped(value)));
             text += &format!("{name}[{}]", values.join(if name == "C" { "\n" } else { "][" }));

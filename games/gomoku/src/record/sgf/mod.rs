@@ -17,6 +17,7 @@ use outline::MainLine;
 use sgf_parse::unknown_game::Prop;
 use sgf_parse::{Color, GameTree};
 use std::collections::HashSet;
+use std::sync::Arc;
 
 /// Gomoku is 4, but Go editors that are used for it write 1, and some Renju programs 5.
 const GAME_NUMBERS: [i64; 3] = [4, 1, 5];
@@ -30,7 +31,7 @@ pub fn draft(text: &str) -> Result<Draft<'_>, Flaw<'_>> {
     let trees = sgf_parse::parse(&format!("(;GM[4]{})", line.text)).map_err(|cause| Flaw::new(text, cause))?;
     let Some(GameTree::Unknown(root)) = trees.first() else { return Err(Flaw::new(text, "this is not a game")) };
     let draft = Draft { place: text, usual_size: Some(USUAL_SIZE), has_unclaimed_fouls: true, ..Draft::default() };
-    let mut reader = Reader { draft, to_move: Colour::Black };
+    let mut reader = Reader { draft, to_move: Colour::Black, node_setup: None, is_pass: false };
     for (number, (node, &place)) in root.main_variation().skip(1).zip(&line.nodes).enumerate() {
         let before = reader.draft.moves.len();
         // A node's size and setup come before its move, whatever the order of its properties.
@@ -43,21 +44,23 @@ pub fn draft(text: &str) -> Result<Draft<'_>, Flaw<'_>> {
                 _ => {}
             }
         }
-        let values = &line.values[number];
-        let kind = if number == 0 || reader.draft.moves.len() > before {
-            NodeKind::Move
-        } else if values.iter().any(|(name, _)| ["AB", "AW", "AE", "PL", "B", "W"].contains(&name.as_str())) {
-            NodeKind::Setup
-        } else {
-            NodeKind::Plain
-        };
-        let has_time = time > 0 && reader.draft.moves.len() > before;
-        reader.annotate(kind, annotation::read(values), has_time.then(|| format!("{time}ms")));
+        let mut properties = annotation::read(&line.values[number]);
+        let has_move = reader.draft.moves.len() > before;
+        if has_move && time > 0 {
+            remove_value(&mut properties, "C", |comment| comment == format!("{time}ms"));
+        }
+        reader.annotate(properties, number == 0, has_move);
         if reader.draft.flaw.is_some() {
             break;
         }
     }
+    reader.drop_plain_information();
     Ok(reader.draft)
+}
+
+fn remove_value(properties: &mut Properties, name: &str, is_removed: impl Fn(&str) -> bool) {
+    properties.get_mut(name).into_iter().for_each(|values| values.retain(|value| !is_removed(value)));
+    properties.retain(|_, values| !values.is_empty());
 }
 
 /// SGF has no property for a move's time. c-gomoku-cli and we write it as a comment, such as `C[250ms]`.
@@ -93,6 +96,9 @@ struct Reader<'a> {
     draft: Draft<'a>,
     /// Whose turn it is after the last move.
     to_move: Colour,
+    /// What the current node has set up.
+    node_setup: Option<Setup>,
+    is_pass: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -107,6 +113,12 @@ impl<'a> Reader<'a> {
         &mut setups[last].0
     }
 
+    /// Makes a change both to that setup and to the node's own.
+    fn set_up(&mut self, place: &'a str, change: impl Fn(&mut Setup)) {
+        change(self.setup(place));
+        change(self.node_setup.get_or_insert(Setup { after: self.draft.moves.len(), ..Setup::default() }));
+    }
+
     /// Each value is a point, or two corners of a rectangle.
     fn put(&mut self, values: &HashSet<String>, colour: Option<Colour>, place: &'a str) -> Result<(), Flaw<'a>> {
         for value in values.iter().filter(|value| !value.trim().is_empty()) {
@@ -116,28 +128,51 @@ impl<'a> Reader<'a> {
             let (a, b) = corners.ok_or_else(|| Flaw::new(place, format!("{} is on no board", quoted(value))))?;
             for y in a.y().min(b.y())..=a.y().max(b.y()) {
                 let row = (a.x().min(b.x())..=a.x().max(b.x())).filter_map(|x| Point::new(x, y));
-                self.setup(place).stones.extend(row.map(|point| (point, colour)));
+                self.set_up(place, |setup| setup.stones.extend(row.clone().map(|point| (point, colour))));
             }
         }
         Ok(())
     }
 
-    /// Keeps the properties that the record's own fields would not give back. `time` is the comment that held the move's.
-    fn annotate(&mut self, kind: NodeKind, mut properties: Properties, time: Option<String>) {
-        properties.retain(|name, values| {
-            values.retain(|value| match name.as_str() {
-                "C" => Some(value) != time.as_ref(),
-                "RU" => value.parse::<Rule>().is_err(),
-                "RE" => !["B+", "W+", "0"].contains(&value.as_str()),
-                _ => true,
-            });
-            !values.is_empty()
-        });
-        let (annotations, after) = (&mut self.draft.annotations, self.draft.moves.len());
-        // A setup with nothing to keep still marks its place after a comment.
-        let follows_plain = annotations.last().is_some_and(|last| (last.after, last.kind) == (after, NodeKind::Plain));
-        if !properties.is_empty() || (kind == NodeKind::Setup && follows_plain) {
-            annotations.push(Annotation { after, kind, properties: properties.into() });
+    /// Ends a node. A move shares its node with no setup, and the root with no move.
+    fn annotate(&mut self, mut properties: Properties, is_root: bool, has_move: bool) {
+        let (mut setup, is_pass) = (self.node_setup.take(), std::mem::take(&mut self.is_pass));
+        let mut add = |after, kind, setup: Option<Setup>, properties: Properties| {
+            if setup.is_some() || !properties.is_empty() {
+                self.draft.annotations.push(Annotation { after, kind, setup, properties: properties.into() });
+            }
+        };
+        let after = self.draft.moves.len();
+        let before = after - usize::from(has_move);
+        if is_root {
+            add(0, NodeKind::Move, setup.take_if(|_| !is_pass), std::mem::take(&mut properties));
+        }
+        let kind = if is_pass { NodeKind::Pass } else { NodeKind::Plain };
+        if has_move {
+            add(before, kind, setup, Properties::new());
+            add(after, NodeKind::Move, None, properties);
+        } else {
+            add(after, kind, setup, properties);
+        }
+    }
+
+    /// Leaves out of the root's annotation what the record's own fields give back.
+    fn drop_plain_information(&mut self) {
+        let annotations = &mut self.draft.annotations;
+        let Some((root, later)) = annotations.split_first_mut().filter(|(first, _)| first.is_root()) else { return };
+        let plain: [(&str, fn(&str) -> bool); 4] = [
+            ("RU", |text| text.parse::<Rule>().is_ok()),
+            ("RE", |text| ["B+", "W+", "0"].contains(&text)),
+            ("PB", |_| true),
+            ("PW", |_| true),
+        ];
+        for (name, is_plain) in plain {
+            if later.iter().all(|annotation| !annotation.properties.contains_key(name)) {
+                remove_value(Arc::make_mut(&mut root.properties), name, is_plain);
+            }
+        }
+        if root.properties.is_empty() && root.setup.is_none() {
+            annotations.remove(0);
         }
     }
 
@@ -167,8 +202,8 @@ impl<'a> Reader<'a> {
             Prop::AB(points) => self.put(points, Some(Colour::Black), place)?,
             Prop::AW(points) => self.put(points, Some(Colour::White), place)?,
             Prop::AE(points) => self.put(points, None, place)?,
-            Prop::PL(Color::Black) => self.setup(place).to_move = Some(Colour::Black),
-            Prop::PL(Color::White) => self.setup(place).to_move = Some(Colour::White),
+            Prop::PL(Color::Black) => self.set_up(place, |setup| setup.to_move = Some(Colour::Black)),
+            Prop::PL(Color::White) => self.set_up(place, |setup| setup.to_move = Some(Colour::White)),
             Prop::Invalid(name, values) if name == "SZ" => {
                 let size = values.join(" ").replace(':', "x").parse::<Size>();
                 self.draft.size = Some(size.map_err(|cause| flaw(cause.to_string()))?);
@@ -186,7 +221,8 @@ impl<'a> Reader<'a> {
         let point = cell(value).map(|(x, y)| Point::new(x, y));
         let is_on_board = point.flatten().is_some_and(|point| size.contains(point));
         if value.is_empty() || value.eq_ignore_ascii_case("pass") || (value == PASS && !is_on_board) {
-            self.setup(node).to_move = Some(!colour);
+            self.set_up(node, |setup| setup.to_move = Some(!colour));
+            self.is_pass = true;
             return;
         }
         let Some(point) = point else {

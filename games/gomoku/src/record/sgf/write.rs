@@ -1,7 +1,7 @@
 //! Writing SGF.
 
-use super::annotation::{self, NodeKind, Properties, escaped};
-use crate::{Colour, Point, Record, Rule};
+use super::annotation::{self, Annotation, NodeKind, Properties, escaped};
+use crate::{Colour, Point, Record, Setup};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
@@ -16,12 +16,6 @@ type Stones = BTreeMap<Point, Option<Colour>>;
 /// A node's move or setup, and its annotation.
 #[derive(PartialEq)]
 struct Node<'a>(String, Option<&'a Arc<Properties>>);
-
-/// The setup that all lines start with. It goes in the root, where editors expect a problem's stones.
-struct Start {
-    stones: Stones,
-    to_move: Option<Colour>,
-}
 
 fn letter(colour: Colour) -> char {
     ['B', 'W'][colour as usize]
@@ -41,53 +35,75 @@ fn setup_text(stones: &Stones, to_move: Option<Colour>) -> String {
     text
 }
 
-/// The stones that are set up after so many moves, and whose turn it is then.
-fn setup_after(record: &Record, played: usize) -> Option<(Stones, Colour)> {
-    let by_count = || Some(record.position(played, record.rule.unwrap_or(Rule::Freestyle)).ok()?.to_move());
-    let to_move = record.setups_after(played).last()?.to_move.or_else(by_count).unwrap_or(Colour::Black);
-    Some((record.setups_after(played).flat_map(|setup| setup.stones.clone()).collect(), to_move))
+/// The record's setups after so many moves, as one.
+fn setup_after(record: &Record, played: usize) -> Option<Setup> {
+    let to_move = record.setups_after(played).last()?.to_move;
+    let stones = record.setups_after(played).flat_map(|setup| setup.stones.clone()).collect();
+    Some(Setup { after: played, stones, to_move })
+}
+
+/// Whose turn it is after a setup that does not say.
+fn turn_by_count(board: &Stones) -> Colour {
+    let count = |colour| board.values().filter(|&&stone| stone == Some(colour)).count();
+    if count(Colour::Black) == count(Colour::White) + 1 { Colour::White } else { Colour::Black }
 }
 
 impl Sgf<'_> {
-    fn start(&self) -> Start {
-        let (stones, mut to_move) = setup_after(self.0, 0).unzip();
-        let mut stones = stones.unwrap_or_default();
-        for other in self.1.iter().map(|line| setup_after(line, 0)) {
-            stones.retain(|point, colour| other.as_ref().is_some_and(|other| other.0.get(point) == Some(colour)));
-            to_move = to_move.filter(|&colour| other.is_some_and(|other| other.1 == colour));
-        }
-        Start { stones, to_move }
+    fn root(&self) -> Option<&Annotation> {
+        self.0.annotations.first().filter(|first| first.is_root())
     }
 
-    fn write_root(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Record { size, rule, names, result, annotations, .. } = self.0;
-        write!(f, ";GM[4]FF[4]CA[UTF-8]AP[bitply:{}]", env!("CARGO_PKG_VERSION"))?;
-        match (size.width(), size.height()) {
-            (width, height) if width == height => write!(f, "SZ[{width}]")?,
-            (width, height) => write!(f, "SZ[{width}:{height}]")?,
+    /// The root's setup: as it was read, or else the one that all lines start with, as editors expect a problem's stones there.
+    fn start(&self) -> Option<Setup> {
+        let lines = || [self.0].into_iter().chain(self.1);
+        let has_read_setup = |line: &Record| line.annotations.iter().any(|it| it.after == 0 && it.setup.is_some());
+        if lines().any(has_read_setup) {
+            return self.root()?.setup.clone();
         }
-        // The file's own words, such as `B+Resign`, stay for as long as they mean the same.
-        let own = |name: &str| annotations.iter().find_map(|annotation| annotation.properties.get(name)?.first());
-        let own_rule = own("RU").filter(|text| super::rule(text) == *rule).cloned();
-        let own_result = own("RE").filter(|text| super::result(text) == *result).cloned();
-        let result = result.map(|winner| winner.map_or("0".to_owned(), |winner| format!("{}+", letter(winner))));
-        let [black, white] = [0, 1].map(|colour| names.as_ref().map(|names| names[colour].clone()));
-        let rule = own_rule.or(rule.map(|rule| rule.to_string()));
-        for (name, text) in [("RU", rule), ("PB", black), ("PW", white), ("RE", own_result.or(result))] {
-            text.map_or(Ok(()), |text| write!(f, "{name}[{}]", escaped(&text.replace(char::is_control, " "))))?;
+        let mut start = setup_after(self.0, 0)?;
+        start.to_move.get_or_insert(turn_by_count(&start.stones));
+        for line in lines() {
+            let other = setup_after(line, 0)?;
+            start.stones.retain(|point, colour| other.stones.get(point) == Some(colour));
+            start.to_move.take_if(|colour| *colour != other.to_move.unwrap_or(turn_by_count(&other.stones)));
         }
-        let root = annotations.first().filter(|first| (first.after, first.kind) == (0, NodeKind::Move));
-        root.map_or(Ok(()), |root| f.write_str(&annotation::text(&root.properties)))
+        Some(start).filter(|start| !start.stones.is_empty() || start.to_move.is_some())
+    }
+
+    /// The game information that the main line's annotations do not give, or give otherwise than the record. The file's own
+    /// words, such as `B+Resign`, stay in their nodes for as long as they mean the same.
+    fn new_information(&self) -> Vec<(&'static str, Option<String>)> {
+        let Record { rule, names, result, annotations, .. } = self.0;
+        let stated = |name: &str| annotations.iter().rev().find_map(|it| it.properties.get(name)?.last());
+        let mut information = Vec::new();
+        if stated("RU").is_none_or(|text| super::rule(text) != *rule) {
+            // An unknown rule's name stays, behind the one that the game was read under.
+            let unknown = stated("RU").filter(|text| super::rule(text).is_none() && !text.trim().is_empty());
+            let unknown = unknown.map(|text| format!(" ({text})")).unwrap_or_default();
+            information.push(("RU", rule.map(|rule| format!("{rule}{unknown}"))));
+        }
+        for (colour, property) in ["PB", "PW"].into_iter().enumerate() {
+            let name = names.as_ref().map(|names| names[colour].as_str());
+            let words = |name: &str| Vec::from_iter(name.split_whitespace().map(str::to_owned));
+            if stated(property).is_none_or(|text| words(text) != words(name.unwrap_or_default())) {
+                information.push((property, name.filter(|name| !name.is_empty()).map(str::to_owned)));
+            }
+        }
+        if stated("RE").is_none_or(|text| super::result(text) != *result) {
+            let text = |winner: Option<Colour>| winner.map_or("0".to_owned(), |winner| format!("{}+", letter(winner)));
+            information.push(("RE", result.map(text)));
+        }
+        information
     }
 }
 
 /// A line's nodes after the root.
-fn nodes<'a>(record: &'a Record, start: &Start) -> Vec<Node<'a>> {
-    let (mut nodes, mut to_move) = (Vec::new(), Colour::Black);
+fn nodes<'a>(record: &'a Record, start: Option<&Setup>) -> Vec<Node<'a>> {
+    let (mut nodes, mut board, mut to_move) = (Vec::new(), Stones::new(), Colour::Black);
     let mut annotations = record.annotations.iter().peekable();
     for played in 0..=record.moves.len() {
-        let mut own =
-            annotations.next_if(|it| (it.after, it.kind) == (played, NodeKind::Move)).map(|it| &it.properties);
+        let own = annotations.next_if(|it| (it.after, it.kind) == (played, NodeKind::Move));
+        let mut own = own.map(|it| &it.properties);
         if let Some((number, &(point, time))) = played.checked_sub(1).map(|last| (last, &record.moves[last])) {
             let text =
                 format!("{};{}{}", if number % NODES_A_LINE == 0 { "\n" } else { "" }, letter(to_move), value(point));
@@ -96,40 +112,66 @@ fn nodes<'a>(record: &'a Record, start: &Start) -> Vec<Node<'a>> {
             let displaced = own.take_if(|own| !time.is_empty() && own.contains_key("C"));
             nodes.push(Node(text + &time, own));
             nodes.extend(displaced.map(|properties| Node(";".to_owned(), Some(properties))));
+            board.insert(point, Some(to_move));
             to_move = !to_move;
         }
-        let mut setup = setup_after(record, played).and_then(|(mut stones, colour)| {
-            to_move = colour;
-            if played == 0 {
-                stones.retain(|point, _| !start.stones.contains_key(point));
+
+        let mut written = start.filter(|_| played == 0).cloned();
+        while let Some(annotation) = annotations.next_if(|it| it.after <= played) {
+            nodes.push(Node(format!(";{}", node_text(annotation)), Some(&annotation.properties)));
+            if let Some(setup) = &annotation.setup {
+                let written = written.get_or_insert_default();
+                written.stones.extend(&setup.stones);
+                written.to_move = setup.to_move.or(written.to_move);
             }
-            // A first move tells its own colour.
-            let is_told = played == 0 && stones.is_empty() && (start.to_move.is_some() || !record.moves.is_empty());
-            (!is_told).then(|| setup_text(&stones, Some(colour)))
-        });
-        let others = Vec::from_iter(std::iter::from_fn(|| annotations.next_if(|it| it.after <= played)));
-        if others.iter().all(|other| other.kind != NodeKind::Setup) {
-            nodes.extend(setup.take().map(|setup| Node(format!(";{setup}"), None)));
         }
-        for other in others {
-            let setup = setup.take_if(|_| other.kind == NodeKind::Setup).unwrap_or_default();
-            nodes.push(Node(format!(";{setup}"), Some(&other.properties)));
+
+        // One more node has whatever the record's setup differs by from those that were read.
+        let wanted = setup_after(record, played);
+        if let Some(wanted) = &wanted {
+            board.extend(&wanted.stones);
+            to_move = wanted.to_move.unwrap_or_else(|| turn_by_count(&board));
+        }
+        let mut missing = wanted.as_ref().map(|wanted| wanted.stones.clone()).unwrap_or_default();
+        for (&point, &colour) in written.iter().flat_map(|written| &written.stones) {
+            match board.get(&point).copied().flatten() {
+                actual if actual == colour => missing.remove(&point),
+                actual => missing.insert(point, actual),
+            };
+        }
+        // The next move tells its own colour.
+        let is_turn_told = played < record.moves.len()
+            || written.map_or(wanted.is_none(), |it| it.to_move.unwrap_or_else(|| turn_by_count(&board)) == to_move);
+        if !missing.is_empty() || !is_turn_told {
+            nodes.push(Node(format!(";{}", setup_text(&missing, Some(to_move))), None));
         }
     }
     nodes
 }
 
+/// The setup or pass of a node without a move.
+fn node_text(annotation: &Annotation) -> String {
+    match (&annotation.setup, annotation.kind) {
+        (Some(Setup { stones, to_move: Some(next), .. }), NodeKind::Pass) => {
+            format!("{}{}[]", setup_text(stones, None), letter(!*next))
+        }
+        (Some(setup), _) => setup_text(&setup.stones, setup.to_move),
+        (None, _) => String::new(),
+    }
+}
+
 /// Writes lines from their common start. Where they part, each branch is a variation, in the order of the lines.
-fn write_tree(f: &mut fmt::Formatter<'_>, mut lines: Vec<&[Node]>) -> fmt::Result {
+/// The first line's nodes go without the properties in `replaced`.
+fn write_tree(f: &mut fmt::Formatter<'_>, mut lines: Vec<&[Node]>, mut replaced: &[&str]) -> fmt::Result {
     while lines.iter().all(|line| line.first() == lines[0].first()) {
         let Some(Node(text, properties)) = lines[0].first() else { return Ok(()) };
-        write!(f, "{text}{}", properties.map(|properties| annotation::text(properties)).unwrap_or_default())?;
+        write!(f, "{text}{}", properties.map(|properties| annotation::text(properties, replaced)).unwrap_or_default())?;
         lines.iter_mut().for_each(|line| *line = &line[1..]);
     }
     while let Some(first) = lines.first().map(|line| line.first()) {
         // A line that ends here gets an empty node, or the next would be read as its continuation.
         f.write_str(if first.is_some() { "(" } else { "(;" })?;
-        write_tree(f, lines.extract_if(.., |line| line.first() == first).collect())?;
+        write_tree(f, lines.extract_if(.., |line| line.first() == first).collect(), std::mem::take(&mut replaced))?;
         f.write_str(")")?;
     }
     Ok(())
@@ -137,12 +179,20 @@ fn write_tree(f: &mut fmt::Formatter<'_>, mut lines: Vec<&[Node]>) -> fmt::Resul
 
 impl fmt::Display for Sgf<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let start = self.start();
-        let lines = Vec::from_iter([self.0].into_iter().chain(self.1).map(|line| nodes(line, &start)));
-        f.write_str("(")?;
-        self.write_root(f)?;
-        f.write_str(&setup_text(&start.stones, start.to_move))?;
-        write_tree(f, lines.iter().map(Vec::as_slice).collect())?;
+        write!(f, "(;GM[4]FF[4]CA[UTF-8]AP[bitply:{}]", env!("CARGO_PKG_VERSION"))?;
+        match (self.0.size.width(), self.0.size.height()) {
+            (width, height) if width == height => write!(f, "SZ[{width}]")?,
+            (width, height) => write!(f, "SZ[{width}:{height}]")?,
+        }
+        let (start, mut replaced) = (self.start(), Vec::new());
+        for (name, text) in self.new_information() {
+            replaced.push(name);
+            text.map_or(Ok(()), |text| write!(f, "{name}[{}]", escaped(&text.replace(char::is_control, " "))))?;
+        }
+        self.root().map_or(Ok(()), |root| f.write_str(&annotation::text(&root.properties, &replaced)))?;
+        start.iter().try_for_each(|start| f.write_str(&setup_text(&start.stones, start.to_move)))?;
+        let lines = Vec::from_iter([self.0].into_iter().chain(self.1).map(|line| nodes(line, start.as_ref())));
+        write_tree(f, lines.iter().map(Vec::as_slice).collect(), &replaced)?;
         f.write_str(")\n")
     }
 }

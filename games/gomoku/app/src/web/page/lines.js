@@ -5,7 +5,7 @@
  * @property {string[]} moves
  * @property {number[]} times
  * @property {{after: number}[]} [setups] Setup stones and passes, each after so many moves.
- * @property {{after: number}[]} [annotations] The comments and marks of an opened SGF file.
+ * @property {{after: number}[]} [annotations] The nodes of an opened SGF file that have more than a move.
  * @property {([string, string] | null)[]} [movers] The colour and player of each move that was made on this page.
  * @property {string[] | null} [names] Those of an opened record, as is the result.
  * @property {string | null} [result]
