@@ -91,6 +91,18 @@ fn result_files_are_resumed_with_no_game_played_again() {
 }
 
 #[test]
+fn a_match_goes_on_only_if_its_players_play_as_they_did() {
+    let folder = copy();
+    let command = "match knights mobility random random --games 6";
+    let (resumed, fresh) = (open(&folder, &format!("{command} --out knights.jsonl")), open(&folder, command));
+    assert_eq!([&resumed["games"], &resumed["mean_score"]], [&json!(6), &fresh["mean_score"]]);
+
+    fs::write(folder.path().join("mcts.jsonl"), stored_text("knights.jsonl").replace("mobility", "mcts")).unwrap();
+    let (code, _, stderr) = finish(start(folder.path(), "match knights mcts random random --games 6 --out mcts.jsonl"));
+    assert!(code == 2 && stderr.contains("version 1, and these as in version 2"), "{stderr}");
+}
+
+#[test]
 fn weights_give_the_values_that_they_gave() {
     let folder = copy();
     let best =
@@ -330,6 +342,16 @@ fn records_keep_their_moves_names_and_rules() {
 
     let counted = open(&folder, "gomoku perft 1 own-game.txt --rules size=5");
     assert_eq!(counted["position"], "e2 b3 b4 c4 c3 d3 b2 e3 b5 a2 a1 e5 d4 c5 d2 c2 d5 e1 a5 d1 a4 c1 a3 b1 e4");
+}
+
+#[test]
+fn an_sgf_file_keeps_its_variations_with_all_their_nodes() {
+    let (text, options) = (stored_text("variations.sgf"), gomoku::ReadOptions::default());
+    let games = gomoku::Collection::parse(&text).unwrap();
+    let (record, (variations, _)) = (games.only(&options).unwrap(), games.variations(1, &options, 9));
+    let results = Vec::from_iter([&record].into_iter().chain(&variations).map(|line| line.result.flatten()));
+    assert_eq!(results, [Some(gomoku::Colour::Black), Some(gomoku::Colour::White)]);
+    assert!(record.write_tree(&variations).ends_with(text.split_once("SZ[9]").unwrap().1));
 }
 
 #[test]

@@ -52,6 +52,11 @@ impl Playable for Game2048 {
         Self::new(isa)
     }
 
+    /// The second version changed only the heuristic.
+    fn play_version(&self, player: &PlayerSpec) -> u32 {
+        if ["mcts", "expectimax", "tables"].contains(&player.name()) { <Self as Playable>::PLAY_VERSION } else { 1 }
+    }
+
     fn start(&self, rng: &mut Rng) -> Position {
         Board::new_game(rng).into()
     }

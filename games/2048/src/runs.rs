@@ -42,9 +42,8 @@ impl SoloGame for Game2048 {
     type Player = Player;
     type Outcome = Outcome;
 
-    /// The second version changed only the heuristic.
     fn play_version(&self, player: &PlayerSpec) -> u32 {
-        if ["mcts", "expectimax", "tables"].contains(&player.name()) { <Self as SoloGame>::PLAY_VERSION } else { 1 }
+        Playable::play_version(self, player)
     }
 
     fn player(&self, spec: &PlayerSpec) -> Result<Player, PlayerError> {

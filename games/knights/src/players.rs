@@ -45,6 +45,11 @@ impl Playable for Knights {
         Self { isa }
     }
 
+    /// The second version changed only the playouts of `mcts`.
+    fn play_version(&self, player: &PlayerSpec) -> u32 {
+        if player.name() == "mcts" { Self::PLAY_VERSION } else { 1 }
+    }
+
     fn start(&self, rng: &mut Rng) -> Position {
         Position::start(rng)
     }

@@ -17,6 +17,8 @@ const MOST_FILES_IN_A_FOLDER: usize = 5_000;
 pub(crate) struct Sources {
     /// What a result file keeps hashes of: each file as it was written, and where it is.
     pub files: Vec<(PathBuf, PathBuf)>,
+    /// The latest among its players.
+    pub play_version: u32,
     /// Each executable or script.
     programs: Vec<Stamped>,
     /// The files that our own players read when they are made, such as weights.
@@ -39,14 +41,14 @@ impl Sources {
     pub(super) fn of_keys(spec: &PlayerSpec) -> Self {
         Self {
             files: spec.files().map(|file| (file.clone(), file)).collect(),
-            programs: Vec::new(),
             inputs: spec.files().map(|file| (file.clone(), stamp(&file))).collect(),
+            ..Self::default()
         }
     }
 
     pub(super) fn of_program(files: Vec<(PathBuf, PathBuf)>, program: PathBuf) -> Self {
         let stamp = stamp(&program);
-        Self { files, programs: vec![(program, stamp)], inputs: Vec::new() }
+        Self { files, programs: vec![(program, stamp)], ..Self::default() }
     }
 
     /// For the words of a command that is run from the current folder.
@@ -86,7 +88,12 @@ impl Sources {
         Ok(sources)
     }
 
+    pub(super) fn with_play_version(self, play_version: u32) -> Self {
+        Self { play_version, ..self }
+    }
+
     pub fn extend(&mut self, other: Self) {
+        self.play_version = self.play_version.max(other.play_version);
         self.files.extend(other.files);
         self.programs.extend(other.programs);
         self.inputs.extend(other.inputs);

@@ -47,6 +47,12 @@ pub trait Playable: Game + Clone + Send + 'static {
     /// Makes the game. `rules` has the keys of `--rules`, such as a board's size.
     fn new(rules: &mut Keys, isa: Isa) -> Self;
 
+    /// The last [`PLAY_VERSION`](Self::PLAY_VERSION) that changed this player's games, so that the result files of others
+    /// can still be resumed.
+    fn play_version(&self, _player: &PlayerSpec) -> u32 {
+        Self::PLAY_VERSION
+    }
+
     /// The first position. The same random numbers must give the same one.
     fn start(&self, rng: &mut Rng) -> Self::Position;
 

@@ -49,6 +49,10 @@ impl<G: Playable> SoloGame for Solo<G> {
         &self.rules
     }
 
+    fn play_version(&self, player: &PlayerSpec) -> u32 {
+        self.game.play_version(player)
+    }
+
     fn player(&self, spec: &PlayerSpec) -> Result<Player<G>, PlayerError> {
         Player::new(&self.game, spec)
     }

@@ -56,6 +56,7 @@ pub struct Host<'a> {
     seats: usize,
     conditions: String,
     clocks: String,
+    /// The game's latest, which a remote worker must share.
     play_version: u32,
     /// Without it, a player is a name and keys.
     read_player: Option<fn(&str) -> PlayerSpec>,
@@ -149,7 +150,7 @@ impl<'a> Host<'a> {
     }
 
     pub(crate) fn identity(&self, sources: &Sources) -> Result<Identity, Error> {
-        Identity::new(self.play_version, sources.files.iter().cloned())
+        Identity::new(sources.play_version.max(1), sources.files.iter().cloned())
     }
 
     pub(crate) fn terms(&self, seed: u64, players: &[PlayerSpec], sources: &Sources) -> Result<Terms, Error> {

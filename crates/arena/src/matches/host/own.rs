@@ -44,11 +44,13 @@ pub(super) struct Contested<'a, G: MatchGame> {
 impl<G: MatchGame> Backend for Contested<'_, G> {
     /// It also starts an engine once, to see that it can be.
     fn check(&self, player: &PlayerSpec, watcher: &dyn Watcher) -> Result<Sources, Error> {
-        match Side::new(&self.contest.game(), player, self.guests)? {
-            Side::Guest(..) => Ok(Sources::default()),
-            Side::Own(_) => Ok(Sources::of_keys(player)),
-            Side::Outside(program) => program.launch(watcher).map(|_| program.sources),
-        }
+        let game = self.contest.game();
+        let sources = match Side::new(&game, player, self.guests)? {
+            Side::Guest(..) => Sources::default(),
+            Side::Own(_) => Sources::of_keys(player),
+            Side::Outside(program) => program.launch(watcher).map(|_| program.sources)?,
+        };
+        Ok(sources.with_play_version(crate::Playable::play_version(&game, player)))
     }
 
     fn expect_workers(&self, count: usize) {
@@ -75,7 +77,7 @@ pub(super) struct Alone<'a, G: SoloGame> {
 impl<G: SoloGame> Backend for Alone<'_, G> {
     fn check(&self, player: &PlayerSpec, _: &dyn Watcher) -> Result<Sources, Error> {
         self.game.player(player)?;
-        Ok(Sources::of_keys(player))
+        Ok(Sources::of_keys(player).with_play_version(self.game.play_version(player)))
     }
 
     fn worker<'a>(&'a self, _: bool, watcher: &'a dyn Watcher) -> Result<Worker<'a>, Error> {

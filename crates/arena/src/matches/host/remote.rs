@@ -72,8 +72,8 @@ impl Remote<'_> {
         }
         sources.files.sort();
         sources.files.dedup();
-        let (description, identity) = (self.host.description(), self.host.identity(sources)?);
-        Ok(setup.insert(Setup { description, files: sources.files.clone(), identity }).clone())
+        let identity = Identity::new(self.host.play_version, sources.files.clone())?;
+        Ok(setup.insert(Setup { description: self.host.description(), files: sources.files.clone(), identity }).clone())
     }
 
     fn play(&self, job: &Job, watcher: &dyn Watcher) -> Result<Option<Finished>, String> {
