@@ -84,5 +84,6 @@ pub const UNIT_TESTS: &[fn()] = &[
     tables::tests::a_layer_s_boards_are_numbered_without_gaps,
     tables::tests::vector_slides_with_walls_are_those_of_the_rules,
     tables::tests::files_are_the_same_however_they_were_built,
+    tables::tests::a_releases_unfinished_table_goes_on_from_its_checkpoint,
     tables::tests::a_board_is_downgraded_only_where_no_merge_changes,
 ];

@@ -113,8 +113,11 @@ fn a_file_comes_back_whole_or_is_refused() {
     for (bytes, cause) in
         [(&bytes[..900], "cut short"), (&flipped, "damaged"), (&as_text, "text mode"), (&[], "not weights")]
     {
-        assert!(Nnue::from_bytes(bytes).unwrap_err().to_string().contains(cause), "{cause}");
+        let refusal = Nnue::from_bytes(bytes).unwrap_err().to_string();
+        // `bundle` knows a bot's refusal of its weights by these first words.
+        let is_known = ["the weights", "these are not weights"].iter().any(|words| refusal.starts_with(words));
+        assert!(is_known && refusal.contains(cause), "{refusal}");
     }
     let refusal = NnueEvaluator::new(&Toggles, &(1, 0), network, None).err().unwrap();
-    assert!(refusal.to_string().contains("toggles with other features"));
+    assert!(refusal.to_string().starts_with("the weights are for toggles with other features"));
 }

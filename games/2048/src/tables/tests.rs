@@ -4,7 +4,7 @@ use super::file::Table;
 use super::fillings::FILLINGS;
 use super::formation::{Formation, WALL, layer_of, skeleton_of};
 use super::index::{Index, Ranges};
-use super::manifest::table_path;
+use super::manifest::{Manifest, table_path};
 use super::sizes::{Recipe, corner};
 use super::slides::{GOAL, afterstates};
 use super::{Build, Size, Tables};
@@ -209,6 +209,21 @@ pub(crate) fn files_are_the_same_however_they_were_built() {
     }
     assert!(runs > 8 && folder.files() == expected, "{runs}");
     assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 3);
+}
+
+pub(crate) fn a_releases_unfinished_table_goes_on_from_its_checkpoint() {
+    let fixtures = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/0.2");
+    let (manifest, folder) = (Manifest::read(&fixtures.join("tables")).unwrap(), Folder::new());
+    std::fs::create_dir(&folder.0).unwrap();
+    for file in std::fs::read_dir(fixtures.join("unfinished-tables")).unwrap().flatten() {
+        std::fs::copy(file.path(), folder.0.join(file.file_name())).unwrap();
+    }
+    let formation = manifest.tables[0];
+    let recipes = vec![Recipe { formation, megabytes: 1 }];
+    let built = Build::new(&folder.0, manifest.size).run_recipes(recipes, &()).unwrap().unwrap();
+    assert!((1..built[0].states).contains(&built[0].states_valued));
+    let table = |folder: &std::path::Path| std::fs::read(table_path(folder, &formation)).unwrap();
+    assert!(table(&folder.0) == table(&fixtures.join("tables")));
 }
 
 pub(crate) fn a_board_is_downgraded_only_where_no_merge_changes() {
