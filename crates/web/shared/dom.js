@@ -117,3 +117,10 @@ export function onPaste(read) {
     if (text.trim() && !(/** @type {Element} */ (event.target).closest?.("input, textarea"))) read(text);
   });
 }
+
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** Scrolls a list, and not the page, to an item. @param {HTMLElement} list @param {HTMLElement} [item] */
+export function centre(list, item = list.querySelector("[aria-current]")) {
+  list.scrollTop = (item?.offsetTop ?? 0) - list.clientHeight / 2;
+}

@@ -1,5 +1,5 @@
 import { ask, PAGE, Refusal } from "/shared/api.js";
-import { $, counted, fill, html, onPaste, onSubmit, randomSeed, shortcuts, speak } from "/shared/dom.js";
+import { $, centre, counted, fill, html, onPaste, onSubmit, randomSeed, shortcuts, speak } from "/shared/dom.js";
 import { announce, toneFor } from "/shared/ending.js";
 import { download, onOpen, textOf } from "/shared/files.js";
 import { Grid, range, same } from "/shared/grid.js";
@@ -107,7 +107,7 @@ function showSteps() {
   const hadFocus = $("steps").contains(document.activeElement);
   fill($("steps"), position.steps.slice(first, shown + STEPS_LISTED).map(button));
   const current = $("steps").querySelector("[tabindex='0']");
-  $("steps").scrollTop = (current?.offsetTop ?? 0) - $("steps").clientHeight / 2;
+  centre($("steps"), current);
   if (hadFocus) current?.focus({ preventScroll: true });
   Object.assign($("shown"), { max: length, value: shown });
   fill($("count"), `${shown} of ${length}`);

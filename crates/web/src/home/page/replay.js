@@ -1,7 +1,7 @@
 // Stepping through a game of a match. Its moves and its engines' stderr are files in the match's folder of records.
 
 import { Refusal } from "/shared/api.js";
-import { $, counted, fill, html, number, onSubmit, shortcuts } from "/shared/dom.js";
+import { $, centre, counted, fill, html, number, onSubmit, shortcuts } from "/shared/dom.js";
 import { Grid } from "/shared/grid.js";
 import { describeCell, draw } from "/shared/marks.js";
 import { Task } from "/shared/task.js";
@@ -53,7 +53,7 @@ function listGames(game) {
     return html("button", attributes, `${other} `, html("b", {}, winner === null ? "=" : letter(winner)));
   };
   fill($("games"), near.map(button));
-  $("games").scrollTop = $("games").querySelector("[aria-current]")?.offsetTop - $("games").clientHeight / 2;
+  centre($("games"));
 }
 
 /** @param {number} game */

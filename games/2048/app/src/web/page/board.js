@@ -1,13 +1,12 @@
 // The tiles, their sliding, and swipes.
 
-import { $, fill, html } from "/shared/dom.js";
+import { $, fill, html, reducedMotion } from "/shared/dom.js";
 import { range } from "/shared/grid.js";
 
 /** @type {Record<string, string>} */
 export const ARROWS = { left: "←", right: "→", up: "↑", down: "↓" };
 const SLIDE_MS = 90;
 const LEAST_SWIPE = 24;
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @type {(cell: number, value?: number, kind?: string) => HTMLElement} */
 function tile(cell, value, kind = "") {
@@ -43,7 +42,7 @@ export function point(best, played) {
 
 /** Plays the slide that led to the tiles just drawn. @type {(before: number[], after: number[], journeys: number[][]) => void} */
 export function animate(before, after, journeys) {
-  if (calm.matches) return;
+  if (reducedMotion.matches) return;
   const cells = range(16).filter((cell) => after[cell]);
   $("board")
     .querySelectorAll(".tile")

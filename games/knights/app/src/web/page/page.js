@@ -2,6 +2,7 @@ import { ask, Refusal } from "/shared/api.js";
 import {
   $,
   capital,
+  centre,
   counted,
   fill,
   html,
@@ -78,7 +79,7 @@ function showMoves() {
     return html("button", attributes, to);
   };
   fill($("steps"), jumps.length ? jumps.map(button) : html("small", {}, "No move yet."));
-  $("steps").scrollTop = $("steps").querySelector("[aria-current]")?.offsetTop - $("steps").clientHeight / 2;
+  centre($("steps"));
 }
 
 /** @param {Game} game */

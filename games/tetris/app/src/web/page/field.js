@@ -1,13 +1,12 @@
 // Drawing fields, and the signs of patterns.
 
-import { $, fill, svg } from "/shared/dom.js";
+import { $, fill, reducedMotion, svg } from "/shared/dom.js";
 import { ruled, squares } from "/shared/grid.js";
 
 /** @typedef {[number[], string]} Sign A cell, and one of `o`, `#` and `.`. */
 
 const [WIDTH, HEIGHT] = [10, 20];
 const GAP = 0.04;
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
 /** Each sign's square, and its glyph with where that starts. @type {Record<string, [string, string, number, number, string]>} */
 const LOOKS = {
   "#": ["full", "glyph hash", 0.4, 0.28, "v.44m.2 0v-.44m-.32 .12h.44m0 .2h-.44"],
@@ -83,6 +82,6 @@ export function drawField({ colours, piece, spots = [], isWrong, signs = [], ins
     falling,
   );
   const drop = Math.min(...spots.map(([, y]) => y));
-  if (fallMs && drop > 0 && spots.length && !calm.matches)
+  if (fallMs && drop > 0 && spots.length && !reducedMotion.matches)
     falling.animate({ transform: [`translateY(${-drop}px)`, "none"] }, { duration: fallMs, easing: `steps(${drop})` });
 }
