@@ -73,21 +73,29 @@ fn comments_marks_and_the_setups_of_variations_are_saved_and_opened() {
         input["moves"] = String::from_iter(input["moves"].as_array().unwrap().iter().flat_map(|mv| mv.as_str())).into();
         input["to"] = "sgf".into();
         let text = answer(address, "gomoku/save", input)["text"].as_str().unwrap().to_owned();
-        text.split_once("RU[freestyle]").unwrap().1.replace("\n;", ";").trim_end().to_owned()
+        text.split_once("SZ[15]").unwrap().1.replace("\n;", ";").trim_end().to_owned()
     };
     for tree in [
         "C[two\nlines, 黑 (x) \\] \\\\]DT[2026];B[hh]C[9ms]LB[aa:1][bb:2](;W[ii]C[best];C[so])(;C[or];W[aa]BM[1]))",
         "(;AB[aa]PL[B]C[one];C[more];B[bb])(;AB[cc]PL[W];W[dd]C[two]))",
         "C[problem]AB[aa][ab]AW[ac](;B[bb]C[right])(;W[dd]C[if White starts]))",
         "RE[B+Resign];B[hh];C[shared](;W[ii]C[\\[注\\] A\\[1\\]])(;AB[cc]PL[W];W[dd]))",
-        ";B[hh](;W[ii]PB[A]PW[B]RE[B+];B[jj])(;W[aa]PB[C]PW[D]RE[W+Time]RU[Gomoku]))",
+        ";B[hh](;W[ii]PB[A]PW[B]RE[B+];B[jj])(;W[aa]RU[Gomoku]PB[C]PW[D]RE[W+Time]))",
         "PB[A]RE[0];B[hh](;W[ii]PB[B]RE[W+])(;W[aa]))",
         "AB[aa][bb];AE[aa]C[one];AW[aa]C[two];AE[aa](;W[cc];B[];W[]C[passes];B[dd];B[ee])(;AE[bb];B[bb]))",
         &format!("C[{}];B[hh]{})", "long ".repeat(3_000), String::from_iter(('a'..'g').map(|x| format!("(;W[{x}a])")))),
     ] {
-        assert_eq!(saved(&format!("(;GM[4]RU[freestyle]{tree}")), tree);
+        assert_eq!(saved(&format!("(;GM[4]RU[freestyle]{tree}")), format!("RU[freestyle]{tree}"));
     }
-    assert_eq!(saved("(;RU[freestyle];B[aa]C[5ms]C[one]C[two])"), ";B[aa]C[5ms];C[one\ntwo])");
+    let unclaimed_foul = "RU[Renju]RE[B+R];B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag];B[hh])";
+    assert_eq!(saved(&format!("(;{unclaimed_foul}")), unclaimed_foul.replace("Renju", "renju"));
+    // What is known of the main line alone must not go above another game.
+    let four = ";B[aa];W[ba];B[ab];W[bb];B[ac];W[bc];B[ad];W[bd]";
+    for names in ["", "PB[A]"] {
+        let expected = format!("{four}(;B[ae]RU[freestyle]RE[B+]{names})(;B[hh]PB[C]))");
+        assert_eq!(saved(&format!("(;{four}(;B[ae]{names})(;B[hh]PB[C]))")), expected);
+    }
+    assert_eq!(saved("(;RU[freestyle];B[aa]C[5ms]C[one]C[two])"), "RU[freestyle];B[aa]C[5ms];C[one\ntwo])");
     refusal(address, "gomoku/save", json!({ "properties": [{ "B": ["aa"] }], "to": "sgf" }), "property \"B\"");
     let annotations = json!([{ "after": 1, "kind": "move", "properties": 0 }]);
     refusal(address, "gomoku/save", json!({ "annotations": annotations, "properties": [{}] }), "after move 1 of 0");

@@ -198,9 +198,9 @@ impl<'a> Draft<'a> {
             position = position.play(point).map_err(|cause| flaw(format!("{cause}{under_rule}")))?;
             record.moves.push((point, time));
         }
-        record.result = match position.outcome() {
-            Some(Outcome::Foul(_)) if self.has_unclaimed_fouls && self.result.is_some() => self.result,
-            outcome => outcome.map(Outcome::winner).or(self.result),
+        record.result = match self.has_unclaimed_fouls {
+            true => Record::result_between_people(position.outcome(), self.result),
+            false => position.outcome().map(Outcome::winner).or(self.result),
         };
         self.flaw.clone().map_or(Ok((record, position.outcome())), Err)
     }

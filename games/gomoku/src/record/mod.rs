@@ -11,7 +11,7 @@ mod sgf;
 pub use collection::{Collection, ReadOptions};
 pub use sgf::{Annotation, NodeKind, Properties};
 
-use crate::{Colour, MoveError, Point, Position, Rule, Size};
+use crate::{Colour, MoveError, Outcome, Point, Position, Rule, Size};
 use bitply_core::text::ParseError;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -101,7 +101,7 @@ impl FromStr for RecordFormat {
 pub enum WriteError {
     #[error("the formats are sgf and psq")]
     UnknownFormat,
-    #[error("a .psq file cannot hold setup stones or passes; SGF can")]
+    #[error("a .psq file cannot hold setup stones, passes or play after a foul; SGF can")]
     SetupInPsq,
 }
 
@@ -150,6 +150,14 @@ impl Record {
         self.position(usize::MAX, self.rule.unwrap_or_default())
     }
 
+    /// The result of a game between people: the board's, and otherwise the stated one. White may have let a foul pass.
+    pub fn result_between_people(outcome: Option<Outcome>, stated: Option<Option<Colour>>) -> Option<Option<Colour>> {
+        match outcome {
+            Some(Outcome::Foul(_)) if stated.is_some() => stated,
+            outcome => outcome.map(Outcome::winner).or(stated),
+        }
+    }
+
     /// Keeps the first `count` moves. If any are dropped, so is the result.
     pub fn truncate(&mut self, count: usize) {
         if count < self.moves.len() {
@@ -183,10 +191,10 @@ impl Record {
 /// The rule that a tournament's or a rule's name stands for. A bare "Gomoku" stands for none.
 fn rule_named(name: &str) -> Option<Rule> {
     const WORDS: [(Rule, &[&str]); 5] = [
-        (Rule::Renju, &["renju", "连珠", "連珠", "guchi", "soos", "syrv", "sakata", "tarannikov"]),
+        (Rule::Renju, &["renju", "连珠", "連珠", "有禁手", "guchi", "soos", "syrv", "sakata", "tarannikov"]),
         (Rule::CaroOverline, &["caro-overline"]),
         (Rule::Caro, &["caro"]),
-        (Rule::Freestyle, &["free", "fastgame"]),
+        (Rule::Freestyle, &["free", "fastgame", "无禁手", "無禁手"]),
         (Rule::Standard, &["standard", "exact", "swap2", "swap 2", "gomoku - ", "unlimited"]),
     ];
     let name = name.trim().to_lowercase();

@@ -111,12 +111,7 @@ pub(crate) struct Steps(pub u16);
 impl Steps {
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = i16> {
-        let mut bits = self.0;
-        std::iter::from_fn(move || {
-            let step = (bits != 0).then(|| bits.trailing_zeros() as i16 - 5);
-            bits &= bits.wrapping_sub(1);
-            step
-        })
+        bitply_core::ones(self.0.into()).map(|bit| bit as i16 - 5)
     }
 }
 

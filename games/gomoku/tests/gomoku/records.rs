@@ -138,6 +138,8 @@ fn sgf_has_setups_passes_and_rules() {
     }
     let rules = ["4", "1", "Soosyrv-8", "Gomoku - Swap 2", "Japanese"].map(|name| read(format!("(;RU[{name}])")).rule);
     assert_eq!(rules, [Rule::Renju, Rule::Standard, Rule::Renju, Rule::Standard, Rule::Freestyle].map(Some));
+    let rules = ["(;RU[有禁手])", "(;RU[Renju];RU[Japanese])"].map(|text| read(text).rule);
+    assert_eq!(rules, [Some(Rule::Renju); 2]);
     assert_eq!(read("(;SZ[20:10]RE[W+R];B[ta])").result, WHITE);
 }
 
@@ -148,13 +150,13 @@ fn after_size(record: &Record) -> String {
 #[test]
 fn a_records_fields_overrule_the_nodes_that_were_read() {
     let mut record = read("(;RU[Japanese]AB[aa][bb];W[cc]PB[A]RE[B+R]C[kept];AE[aa];B[dd])");
-    assert_eq!(after_size(&record), "RU[freestyle (Japanese)]AB[aa][bb];W[cc]C[kept]PB[A]RE[B+R];AE[aa];B[dd])");
+    assert_eq!(after_size(&record), "RU[freestyle (Japanese)]AB[aa][bb];W[cc]PB[A]RE[B+R]C[kept];AE[aa];B[dd])");
     assert_eq!(after_size(&read(record.write(RecordFormat::Sgf).unwrap())), after_size(&record));
 
     record.names = Some(["B", "C"].map(str::to_owned));
     record.result = None;
     record.setups.pop();
-    let expected = "RU[freestyle (Japanese)]PB[B]PW[C]AB[aa][bb];W[cc]C[kept];AE[aa];AB[aa]PL[B];B[dd])";
+    let expected = "RU[freestyle (Japanese)]AB[aa][bb];W[cc]PB[B]PW[C]C[kept];AE[aa];AB[aa]PL[B];B[dd])";
     assert_eq!(after_size(&record), expected);
 }
 

@@ -5,7 +5,7 @@ use anyhow::{Context, ensure};
 use bitply_cli::output::{complain, is_closed};
 use bitply_cli::{Status, input};
 use bitply_core::text::ParseError;
-use bitply_gomoku::{Collection, Colour, Point, Position, ReadOptions, Record, Rule, Setup};
+use bitply_gomoku::{Collection, Colour, NodeKind, Point, Position, ReadOptions, Record, Rule, Setup};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -195,6 +195,9 @@ fn with_turn(mut game: Game, to_move: Option<Colour>) -> anyhow::Result<Game> {
         // One setup at most stands between two moves.
         let mut setup = game.record.setups.pop_if(|last| last.after == setup.after).unwrap_or(setup);
         setup.to_move = to_move;
+        let nodes =
+            game.record.annotations.iter_mut().filter(|it| it.after == setup.after && it.kind != NodeKind::Pass);
+        nodes.filter_map(|it| it.setup.as_mut()).next_back().into_iter().for_each(|read| read.to_move = to_move);
         game.record.setups.push(setup);
         game.position = game.record.last_position()?;
     }

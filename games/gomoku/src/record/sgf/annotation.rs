@@ -7,6 +7,9 @@ use std::sync::Arc;
 /// The properties that change the position, or that describe the file and not the game.
 const READ: [&str; 11] = ["GM", "FF", "CA", "AP", "SZ", "B", "W", "AB", "AW", "AE", "PL"];
 
+/// The game information that a record has fields for.
+const INFORMATION: [&str; 4] = ["RU", "PB", "PW", "RE"];
+
 /// The values of each property, such as `C` or `LB`, without escapes.
 pub type Properties = BTreeMap<String, Vec<String>>;
 
@@ -54,8 +57,14 @@ pub(super) fn read(values: &[(String, &str)]) -> Properties {
     properties
 }
 
+pub(super) fn has_information(properties: &Properties) -> bool {
+    INFORMATION.iter().any(|&name| properties.contains_key(name))
+}
+
 pub(super) fn text(properties: &Properties, left_out: &[&str]) -> String {
     let mut text = String::new();
+    let mut properties = Vec::from_iter(properties);
+    properties.sort_by_key(|(name, _)| INFORMATION.iter().position(|first| first == name).unwrap_or(usize::MAX));
     for (name, values) in properties {
         if Annotation::takes(name) && !values.is_empty() && !left_out.contains(&name.as_str()) {
             // A node has one comment at most.

@@ -54,7 +54,9 @@ pub fn draft(text: &str) -> Result<Draft<'_>, Flaw<'_>> {
             break;
         }
     }
-    reader.drop_plain_information();
+    if !line.has_variations {
+        reader.drop_plain_information();
+    }
     Ok(reader.draft)
 }
 
@@ -156,21 +158,17 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Leaves out of the root's annotation what the record's own fields give back.
+    /// Leaves out of the root's annotation what the record's own fields give back, if no other node has such information.
     fn drop_plain_information(&mut self) {
         let annotations = &mut self.draft.annotations;
         let Some((root, later)) = annotations.split_first_mut().filter(|(first, _)| first.is_root()) else { return };
-        let plain: [(&str, fn(&str) -> bool); 4] = [
-            ("RU", |text| text.parse::<Rule>().is_ok()),
-            ("RE", |text| ["B+", "W+", "0"].contains(&text)),
-            ("PB", |_| true),
-            ("PW", |_| true),
-        ];
-        for (name, is_plain) in plain {
-            if later.iter().all(|annotation| !annotation.properties.contains_key(name)) {
-                remove_value(Arc::make_mut(&mut root.properties), name, is_plain);
-            }
+        if later.iter().any(|annotation| annotation::has_information(&annotation.properties)) {
+            return;
         }
+        let properties = Arc::make_mut(&mut root.properties);
+        remove_value(properties, "RU", |text| text.parse::<Rule>().is_ok());
+        remove_value(properties, "RE", |text| ["B+", "W+", "0"].contains(&text));
+        properties.retain(|name, _| name != "PB" && name != "PW");
         if root.properties.is_empty() && root.setup.is_none() {
             annotations.remove(0);
         }
@@ -194,7 +192,7 @@ impl<'a> Reader<'a> {
                 self.draft.size = Some(size.map_err(|cause| flaw(cause.to_string()))?);
             }
             Prop::RU(name) => {
-                self.draft.rule = rule(&name.text).map_or(RuleClue::Missing, RuleClue::Stated);
+                self.draft.rule = rule(&name.text).map_or(self.draft.rule, RuleClue::Stated);
             }
             Prop::RE(text) => self.draft.result = result(&text.text),
             Prop::PB(name) => self.name(Colour::Black, name.to_string()),

@@ -97,11 +97,12 @@ pub struct MainLine<'a> {
     pub nodes: Vec<&'a str>,
     /// Each node's values, with the name of their property.
     pub values: Vec<Vec<(String, &'a str)>>,
+    pub has_variations: bool,
 }
 
 impl<'a> MainLine<'a> {
     pub fn of(game: &'a str) -> Result<Self, Flaw<'a>> {
-        let mut line = Self { text: String::new(), nodes: Vec::new(), values: Vec::new() };
+        let mut line = Self { text: String::new(), nodes: Vec::new(), values: Vec::new(), has_variations: false };
         let mut node_start = None;
         let mut name = String::new();
         // The first variation of each branch comes first, so the first `)` ends the main line.
@@ -110,7 +111,7 @@ impl<'a> MainLine<'a> {
                 "(" | ";" | ")" if !name.is_empty() => {
                     return Err(Flaw::new(piece, format!("{} has no value in brackets", quoted(&name))));
                 }
-                "(" => {}
+                "(" => line.has_variations = node_start.is_some(),
                 ";" | ")" => {
                     line.nodes.extend(node_start.replace(start).map(|previous| &game[previous..start]));
                     if piece == ")" {

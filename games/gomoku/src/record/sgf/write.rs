@@ -74,9 +74,10 @@ impl Sgf<'_> {
     /// words, such as `B+Resign`, stay in their nodes for as long as they mean the same.
     fn new_information(&self) -> Vec<(&'static str, Option<String>)> {
         let Record { rule, names, result, annotations, .. } = self.0;
-        let stated = |name: &str| annotations.iter().rev().find_map(|it| it.properties.get(name)?.last());
+        let all = |name: &'static str| annotations.iter().filter_map(move |it| it.properties.get(name)).flatten();
+        let stated = |name| all(name).next_back();
         let mut information = Vec::new();
-        if stated("RU").is_none_or(|text| super::rule(text) != *rule) {
+        if all("RU").rev().find_map(|text| super::rule(text)).is_none_or(|stated| Some(stated) != *rule) {
             // An unknown rule's name stays, behind the one that the game was read under.
             let unknown = stated("RU").filter(|text| super::rule(text).is_none() && !text.trim().is_empty());
             let unknown = unknown.map(|text| format!(" ({text})")).unwrap_or_default();
@@ -160,6 +161,28 @@ fn node_text(annotation: &Annotation) -> String {
     }
 }
 
+fn shared_nodes(first: &[Node], second: &[Node]) -> usize {
+    first.iter().zip(second).take_while(|(a, b)| a == b).count()
+}
+
+/// Where the main line's game information goes if some lines have their own, as the root's would apply to them all: in its
+/// own such node, or else in its first after the last of them has left it.
+fn information_node(lines: &[Vec<Node>]) -> Option<usize> {
+    let own = |line: &[Node]| line.iter().rposition(|node| node.1.is_some_and(|it| annotation::has_information(it)));
+    let forks = lines.iter().filter(|line| own(line).is_some()).map(|line| shared_nodes(line, &lines[0]));
+    own(&lines[0]).or_else(|| forks.max())
+}
+
+/// Adds a property to a node of the main line, in every line that has that node.
+fn add_to_node(lines: &mut [Vec<Node>], place: usize, property: &str) {
+    let Some((main, others)) = lines.split_first_mut() else { return };
+    if place == main.len() {
+        main.push(Node(";".to_owned(), None));
+    }
+    others.iter_mut().filter(|line| shared_nodes(line, main) > place).for_each(|line| line[place].0 += property);
+    main[place].0 += property;
+}
+
 /// Writes lines from their common start. Where they part, each branch is a variation, in the order of the lines.
 /// The first line's nodes go without the properties in `replaced`.
 fn write_tree(f: &mut fmt::Formatter<'_>, mut lines: Vec<&[Node]>, mut replaced: &[&str]) -> fmt::Result {
@@ -184,14 +207,21 @@ impl fmt::Display for Sgf<'_> {
             (width, height) if width == height => write!(f, "SZ[{width}]")?,
             (width, height) => write!(f, "SZ[{width}:{height}]")?,
         }
-        let (start, mut replaced) = (self.start(), Vec::new());
+        let start = self.start();
+        let mut lines = Vec::from_iter([self.0].into_iter().chain(self.1).map(|line| nodes(line, start.as_ref())));
+        let (root, mut replaced) = (self.root().map(|root| &root.properties), Vec::new());
+        let place = information_node(&lines);
         for (name, text) in self.new_information() {
             replaced.push(name);
-            text.map_or(Ok(()), |text| write!(f, "{name}[{}]", escaped(&text.replace(char::is_control, " "))))?;
+            let Some(text) = text else { continue };
+            let property = format!("{name}[{}]", escaped(&text.replace(char::is_control, " ")));
+            match place.filter(|_| root.is_none_or(|root| !root.contains_key(name))) {
+                Some(place) => add_to_node(&mut lines, place, &property),
+                None => f.write_str(&property)?,
+            }
         }
-        self.root().map_or(Ok(()), |root| f.write_str(&annotation::text(&root.properties, &replaced)))?;
+        root.map_or(Ok(()), |root| f.write_str(&annotation::text(root, &replaced)))?;
         start.iter().try_for_each(|start| f.write_str(&setup_text(&start.stones, start.to_move)))?;
-        let lines = Vec::from_iter([self.0].into_iter().chain(self.1).map(|line| nodes(line, start.as_ref())));
         write_tree(f, lines.iter().map(Vec::as_slice).collect(), &replaced)?;
         f.write_str(")\n")
     }

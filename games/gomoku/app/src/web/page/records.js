@@ -36,7 +36,7 @@ async function load(input) {
   const game = { ...following([answer, ...variations], 0, moves.length), rule, size, properties, isPaused };
   history.replace({ ...game, isRecord: "bytes" in input && moves.length > 0 }, { isOwn: "text" in input });
   if (variations_left_out)
-    complain(`left out: ${counted(variations_left_out, "variation")}, illegal or past the first 200`);
+    complain(`left out: ${counted(variations_left_out, "variation")}, illegal under ${rule} or past the first 200`);
 }
 
 export const newGame = () => load({});
