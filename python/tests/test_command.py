@@ -111,7 +111,8 @@ def test_a_new_crate_is_a_python_module(tmp_path):
     manual = (ROOT / "docs/own-game.md").read_text(encoding="utf-8")
     example = manual.split("```python\n")[1].split("```")[0]
     checks = """
-import pickle
+import pickle, sys
+from pathlib import Path
 from pettingzoo.test import api_test
 position = pawns.Position("a2a3")
 assert pickle.loads(pickle.dumps(position)) == position != pawns.Position() and "<circle" in position._repr_svg_()
@@ -119,5 +120,8 @@ assert position.play(pawns.action_of(position, "f5f4")).history == ["a2a3", "f5f
 assert pickle.loads(pickle.dumps(env)).positions() == env.positions()
 assert pawns.Player("alphabeta:nodes=500").analyze(position)[0]["move"] in position.legal_moves()
 api_test(pawns.env())
+stored, batch = pickle.loads(Path(sys.argv[1]).read_bytes())
+assert [stored, *batch.positions()] == [position] * 3
 """
-    subprocess.run([sys.executable, "-W", "ignore", "-c", example + checks], cwd=tmp_path, check=True)
+    stored = ROOT / "python/tests/fixtures/0.2/pawns.pickle"
+    subprocess.run([sys.executable, "-W", "ignore", "-c", example + checks, stored], cwd=tmp_path, check=True)
