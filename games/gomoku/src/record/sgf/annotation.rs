@@ -8,7 +8,7 @@ use std::sync::Arc;
 const READ: [&str; 11] = ["GM", "FF", "CA", "AP", "SZ", "B", "W", "AB", "AW", "AE", "PL"];
 
 /// The game information that a record has fields for.
-const INFORMATION: [&str; 4] = ["RU", "PB", "PW", "RE"];
+pub(super) const INFORMATION: [&str; 4] = ["RU", "PB", "PW", "RE"];
 
 /// The values of each property, such as `C` or `LB`, without escapes.
 pub type Properties = BTreeMap<String, Vec<String>>;

@@ -13,6 +13,7 @@ use super::{Setup, result_scored, rule_named};
 use crate::notation::coordinates;
 use crate::protocol::rule_numbered;
 use crate::{Colour, Point, Rule, Size};
+use annotation::INFORMATION;
 use outline::MainLine;
 use sgf_parse::unknown_game::Prop;
 use sgf_parse::{Color, GameTree};
@@ -147,7 +148,9 @@ impl<'a> Reader<'a> {
         let after = self.draft.moves.len();
         let before = after - usize::from(has_move);
         if is_root {
-            add(0, NodeKind::Move, setup.take_if(|_| !is_pass), std::mem::take(&mut properties));
+            // Comments and marks stay with the move.
+            let own = properties.extract_if(.., |name, _| !has_move || INFORMATION.contains(&name.as_str()));
+            add(0, NodeKind::Move, setup.take_if(|_| !is_pass), own.collect());
         }
         let kind = if is_pass { NodeKind::Pass } else { NodeKind::Plain };
         if has_move {
