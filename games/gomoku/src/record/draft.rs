@@ -199,7 +199,7 @@ impl<'a> Draft<'a> {
             record.moves.push((point, time));
         }
         record.result = match self.has_unclaimed_fouls {
-            true => Record::result_between_people(position.outcome(), self.result),
+            true => Record::result_with_unclaimed_fouls(position.outcome(), self.result),
             false => position.outcome().map(Outcome::winner).or(self.result),
         };
         self.flaw.clone().map_or(Ok((record, position.outcome())), Err)

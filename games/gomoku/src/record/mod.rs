@@ -55,10 +55,15 @@ impl Setup {
         let kept = position.stones().filter(|(point, _)| !self.stones.contains_key(point));
         let added = self.stones.iter().filter_map(|(&point, &colour)| Some((point, colour?)));
         let stones = Vec::from_iter(kept.chain(added));
-        let black = stones.iter().filter(|stone| stone.1 == Colour::Black).count();
-        let by_count = if 2 * black == stones.len() + 1 { Colour::White } else { Colour::Black };
+        let by_count = turn_by_count(stones.iter().map(|stone| stone.1));
         Position::set_up(position.size(), position.rule(), stones, self.to_move.unwrap_or(by_count))
     }
+}
+
+/// Whose turn it is after a setup that does not say.
+fn turn_by_count(stones: impl Iterator<Item = Colour>) -> Colour {
+    let black_lead: isize = stones.map(|colour| if colour == Colour::Black { 1 } else { -1 }).sum();
+    if black_lead == 1 { Colour::White } else { Colour::Black }
 }
 
 /// A format that records are written in.
@@ -150,8 +155,11 @@ impl Record {
         self.position(usize::MAX, self.rule.unwrap_or_default())
     }
 
-    /// The result of a game between people: the board's, and otherwise the stated one. White may have let a foul pass.
-    pub fn result_between_people(outcome: Option<Outcome>, stated: Option<Option<Colour>>) -> Option<Option<Colour>> {
+    /// The board's result, and otherwise the stated one. That also stands after a foul, which White may not have claimed.
+    pub fn result_with_unclaimed_fouls(
+        outcome: Option<Outcome>,
+        stated: Option<Option<Colour>>,
+    ) -> Option<Option<Colour>> {
         match outcome {
             Some(Outcome::Foul(_)) if stated.is_some() => stated,
             outcome => outcome.map(Outcome::winner).or(stated),

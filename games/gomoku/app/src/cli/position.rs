@@ -197,7 +197,9 @@ fn with_turn(mut game: Game, to_move: Option<Colour>) -> anyhow::Result<Game> {
         setup.to_move = to_move;
         let nodes =
             game.record.annotations.iter_mut().filter(|it| it.after == setup.after && it.kind != NodeKind::Pass);
-        nodes.filter_map(|it| it.setup.as_mut()).next_back().into_iter().for_each(|read| read.to_move = to_move);
+        if let Some(last_read) = nodes.filter_map(|it| it.setup.as_mut()).next_back() {
+            last_read.to_move = to_move;
+        }
         game.record.setups.push(setup);
         game.position = game.record.last_position()?;
     }

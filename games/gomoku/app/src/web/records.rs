@@ -148,7 +148,7 @@ pub fn save(call: &Call) -> Answer {
         Some("draw") => Some(None),
         Some(name) => Some(Some(colour_named(name).map_err(|_| "a result is black, white or draw")?)),
     };
-    record.result = Record::result_between_people(record.last_position()?.outcome(), stated);
+    record.result = Record::result_with_unclaimed_fouls(record.last_position()?.outcome(), stated);
     let table = annotations::read_table(&input.properties)?;
     record.annotations = annotations::read(&input.annotations, &table, record.moves.len())?;
     record.names.clone_from(&input.names);

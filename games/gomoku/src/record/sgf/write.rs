@@ -42,10 +42,8 @@ fn setup_after(record: &Record, played: usize) -> Option<Setup> {
     Some(Setup { after: played, stones, to_move })
 }
 
-/// Whose turn it is after a setup that does not say.
 fn turn_by_count(board: &Stones) -> Colour {
-    let count = |colour| board.values().filter(|&&stone| stone == Some(colour)).count();
-    if count(Colour::Black) == count(Colour::White) + 1 { Colour::White } else { Colour::Black }
+    crate::record::turn_by_count(board.values().flatten().copied())
 }
 
 impl Sgf<'_> {
