@@ -108,6 +108,8 @@ pub enum WriteError {
     UnknownFormat,
     #[error("a .psq file cannot hold setup stones, passes or play after a foul; SGF can")]
     SetupInPsq,
+    #[error("in a .psq file a foul always loses, so it cannot hold this result; SGF can")]
+    UnclaimedFoulInPsq,
 }
 
 impl Record {
@@ -180,8 +182,9 @@ impl Record {
     pub fn write(&self, format: RecordFormat) -> Result<String, WriteError> {
         match format {
             RecordFormat::Sgf => Ok(self.write_tree(&[])),
-            RecordFormat::Psq if self.setups.is_empty() => Ok(self.to_string()),
-            RecordFormat::Psq => Err(WriteError::SetupInPsq),
+            RecordFormat::Psq if !self.setups.is_empty() => Err(WriteError::SetupInPsq),
+            RecordFormat::Psq if self.ends_on_unclaimed_foul() => Err(WriteError::UnclaimedFoulInPsq),
+            RecordFormat::Psq => Ok(self.to_string()),
         }
     }
 
@@ -189,6 +192,11 @@ impl Record {
     /// annotations after its root are written.
     pub fn write_tree(&self, variations: &[Self]) -> String {
         sgf::Sgf(self, variations).to_string()
+    }
+
+    fn ends_on_unclaimed_foul(&self) -> bool {
+        self.result.is_some_and(|winner| winner != Some(Colour::White))
+            && self.last_position().is_ok_and(|last| matches!(last.outcome(), Some(Outcome::Foul(_))))
     }
 
     fn setups_after(&self, moves: usize) -> impl Iterator<Item = &Setup> {

@@ -187,6 +187,14 @@ fn any_sgf_nodes_keep_their_positions_through_writing() {
 }
 
 #[test]
+fn a_psq_file_is_refused_a_result_that_its_foul_would_reverse() {
+    let moves = ";B[gh];W[aa];B[ih];W[ac];B[hg];W[ae];B[hi];W[ag];B[hh]";
+    let as_psq = |result| read(format!("(;RU[renju]RE[{result}]{moves})")).write(RecordFormat::Psq);
+    assert_eq!(["B+R", "0"].map(as_psq), [const { Err(bitply_gomoku::WriteError::UnclaimedFoulInPsq) }; 2]);
+    assert_eq!(read(as_psq("W+").unwrap()).result, WHITE);
+}
+
+#[test]
 fn rif_has_names_rules_results_and_unclaimed_fouls() {
     let games = read_all(
         r#"<database><rules><rule id="40" name="Gomoku - New"/></rules>
